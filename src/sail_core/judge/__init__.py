@@ -1,0 +1,1 @@
+"""The life of a turn: a pure step function, and the `Judge` that runs it."""

@@ -1,0 +1,63 @@
+"""What a bot hands to the judge."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sail_core.errors import UsageError
+
+MAX_NAME = 512
+"""The longest room, id, author or thread, in characters."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Message:
+    """One chat message. The judge reads the first 2,000 characters of its text."""
+
+    room: str
+    id: str
+    """Unique within the room. An id that comes again counts for nothing."""
+    author: str
+    text: str
+    at: datetime
+    """When it was first sent, with a time zone."""
+    is_bot: bool = False
+    reply_to: str | None = None
+    """The id of the message that this one answers."""
+    thread: str | None = None
+    """The thread that it was posted in, or `None` for the room's main conversation."""
+    to_bot: bool = False
+    """It is addressed to your bot, so it is no question to the room and is never quoted."""
+    edited: bool = False
+    """It is the new form of the earlier message with this id."""
+    private: bool = False
+    """It is not for the room's eyes, so it is neither counted, quoted nor kept."""
+
+    def __post_init__(self) -> None:
+        require_name("room", self.room)
+        require_name("id", self.id)
+        require_name("author", self.author)
+        if self.reply_to is not None:
+            require_name("reply_to", self.reply_to)
+        if self.thread is not None:
+            require_name("thread", self.thread)
+        if not isinstance(self.text, str):
+            raise UsageError(f"text must be a str, not {type(self.text).__name__}")
+        require_aware("at", self.at)
+
+
+def require_name(field: str, value: object) -> None:
+    """Refuse an identifier that could not be stored and matched again."""
+    if not isinstance(value, str):
+        raise UsageError(f"{field} must be a str, not {type(value).__name__}")
+    if not 0 < len(value) <= MAX_NAME:
+        raise UsageError(f"{field} must have 1 to {MAX_NAME} characters, not {len(value)}")
+    if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
+        raise UsageError(f"{field} is not valid Unicode: {value!a}")
+
+
+def require_aware(field: str, value: object) -> None:
+    """Refuse a time that names no instant."""
+    if not isinstance(value, datetime):
+        raise UsageError(f"{field} must be a datetime, not {type(value).__name__}")
+    if value.utcoffset() is None:
+        raise UsageError(f"{field} has no time zone: {value.isoformat()} could be any instant")

@@ -1,0 +1,61 @@
+"""Roles, arms, moves, guards and laws. Pure, and on the standard library alone."""
+
+from sail_core.theory.fibration import Fiber, Guard, Place, Theory
+from sail_core.theory.laws import (
+    BLOCK_DIAGONAL,
+    DECLARED_PROFILE,
+    DISJOINT_FIBERS,
+    EXCLUSIVE_GUARDS,
+    LAWS,
+    Case,
+    Law,
+)
+from sail_core.theory.moves import (
+    AnyMove,
+    AskerArm,
+    AskerMove,
+    DiscourseArm,
+    DiscourseMove,
+    Move,
+    Role,
+    wire,
+)
+from sail_core.theory.sail import (
+    SAIL_THEORY,
+    asker_guard,
+    decode_move,
+    driver_guard,
+    fires,
+    scheduled_arm,
+)
+from sail_core.theory.state import RoomState, Thresholds
+
+__all__ = [
+    "BLOCK_DIAGONAL",
+    "DECLARED_PROFILE",
+    "DISJOINT_FIBERS",
+    "EXCLUSIVE_GUARDS",
+    "LAWS",
+    "SAIL_THEORY",
+    "AnyMove",
+    "AskerArm",
+    "AskerMove",
+    "Case",
+    "DiscourseArm",
+    "DiscourseMove",
+    "Fiber",
+    "Guard",
+    "Law",
+    "Move",
+    "Place",
+    "Role",
+    "RoomState",
+    "Theory",
+    "Thresholds",
+    "asker_guard",
+    "decode_move",
+    "driver_guard",
+    "fires",
+    "scheduled_arm",
+    "wire",
+]
