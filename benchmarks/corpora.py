@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
 from sail_core.judge.message import Message
@@ -19,9 +19,8 @@ def irc(data: Path) -> list[Message]:
     messages = []
     latest = defaultdict(lambda: START)
     for row in rows(data / "irc" / "dev.jsonl"):
-        hour, minute = map(int, row["time"].split(":")[:2])
-        at = START + timedelta(hours=hour, minutes=minute)
-        while at < latest[row["room"]]:  # Some of the logs use a 12-hour clock.
+        at = datetime.combine(START, time.fromisoformat(row["time"]), UTC)
+        while at < latest[row["room"]] - timedelta(hours=1):  # Some logs use a 12-hour clock.
             at += timedelta(hours=12)
         latest[row["room"]] = at
         messages.append(_message(row, at))

@@ -1,0 +1,36 @@
+"""Text signals, and the proxies that turn a window of replies into a reward."""
+
+from sail_core.rewards.fact import Fact
+from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Focus, Recall
+from sail_core.rewards.line import Line
+from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
+from sail_core.rewards.signals import ENGLISH, Signals
+from sail_core.rewards.text import (
+    explains,
+    has_uptake,
+    is_question,
+    stated_confidence,
+    uptake_score,
+)
+
+__all__ = [
+    "ENGLISH",
+    "Choice",
+    "Claim",
+    "Drift",
+    "Fact",
+    "Feature",
+    "Focus",
+    "Goodhart",
+    "GoodhartMode",
+    "Line",
+    "Proxy",
+    "Recall",
+    "Score",
+    "Signals",
+    "explains",
+    "has_uptake",
+    "is_question",
+    "stated_confidence",
+    "uptake_score",
+]

@@ -15,3 +15,5 @@ class Line(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reply_to: str | None = None
     thread: str | None = None
     to_bot: bool = False
+    asks: bool = False
+    """It is a question to the room."""

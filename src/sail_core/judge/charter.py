@@ -1,0 +1,76 @@
+"""Decides whether a playbook may use a store, and moves evidence when its arms have changed."""
+
+from __future__ import annotations
+
+import secrets
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from sail_core.errors import StoreError, UsageError
+from sail_core.judge.events import Migrated
+from sail_core.judge.learning import learn
+from sail_core.judge.playbook import Playbook
+from sail_core.judge.store import Charter, Store
+from sail_core.theory import AnyMove, wire
+
+if TYPE_CHECKING:
+    from sail_core.theory import Morphism
+
+
+def admit(
+    store: Store,
+    playbook: Playbook[AnyMove],
+    *,
+    seed: int | None,
+    migrate: Morphism[AnyMove, AnyMove] | None,
+    half_life: float | None,
+) -> int:
+    """Bind the store to this playbook, and return the seed to play with."""
+    name, moves = playbook.theory.name, tuple(map(playbook.key, playbook.theory.moves))
+    with store.transaction():
+        old = store.charter()
+        if old is not None:
+            before, after = {key[:2] for key in old.moves}, {key[:2] for key in moves}
+            if migrate is not None and before != after:
+                _migrate(store, old, playbook, migrate, half_life)
+            elif old.playbook != name:
+                raise StoreError(
+                    f"the store belongs to the playbook {old.playbook!r}, not {name!r}"
+                )
+            elif before - after and after - before:
+                # Arms may come or go, but both at once looks like a renaming.
+                raise StoreError(
+                    f"the store's playbook {old.playbook!r} has {_names(before - after)} where "
+                    f"this one has {_names(after - before)}; pass migrate= to say what became of them"
+                )
+        if seed is None:
+            seed = secrets.randbits(63) if old is None else old.seed
+        if (charter := Charter(playbook=name, moves=moves, seed=seed)) != old:
+            store.put_charter(charter)
+    return seed
+
+
+def _migrate(
+    store: Store,
+    old: Charter,
+    playbook: Playbook[AnyMove],
+    morphism: Morphism[AnyMove, AnyMove],
+    half_life: float | None,
+) -> None:
+    images = {wire(move): morphism(move) for move in morphism.source.moves}
+    kept = {wire(move) for move in playbook.theory.moves}
+    if unknown := {key[:2] for key in old.moves} - images.keys() - kept:
+        raise StoreError(f"the migration does not say what became of {_names(unknown)}")
+    if strangers := {wire(move) for move in images.values() if move not in playbook.tactics}:
+        raise UsageError(f"the migration leads to {_names(strangers)}, which the playbook lacks")
+    moves = tuple((key, playbook.key(images[key[:2]])) for key in old.moves if key[:2] in images)
+    clocks = [room.clock for name in store.rooms() if (room := store.room(name))]
+    latest = max(clocks, default=datetime.min.replace(tzinfo=UTC))
+    event = Migrated(room="", turn="", at=latest, moves=moves)
+    for scope in store.scopes():
+        store.put_learning(scope, learn(store.learning(scope), event, half_life))
+    store.append([event])
+
+
+def _names(moves: set[tuple[str, str]]) -> str:
+    return ", ".join(sorted("/".join(move) for move in moves))

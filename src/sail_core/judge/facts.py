@@ -1,0 +1,108 @@
+"""A room's small store of facts, which retrieval practice and the driver draw on."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sail_core.rewards import Fact, Line, Signals
+
+Extractor: TypeAlias = Callable[[str], Iterable[Fact]]
+"""Finds the facts in a message's text. The judge fills in their source."""
+
+MAX_HEARD = 24
+MAX_TAUGHT = 100
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A fact, and how it stands in its room."""
+
+    fact: Fact
+    matter: str
+    """The terms of its subject. Facts on one matter can agree or contradict."""
+    heard: int
+    """The room's message count when it was last stated or brought up by the bot."""
+    raised: bool = False
+    """The bot has brought it up."""
+
+
+class FactStore(Struct, frozen=True):
+    """The latest facts that people stated and the lesson's key points, oldest first."""
+
+    entries: tuple[Entry, ...] = ()
+
+    def __iter__(self) -> Iterator[Fact]:
+        return (entry.fact for entry in self.entries)
+
+    def add(self, fact: Fact, heard: int, signals: Signals) -> "FactStore":
+        """Record a fact. A restatement refreshes the old one; a contradiction disputes both."""
+        matter = " ".join(sorted(signals.terms(fact.subject))) or fact.subject.casefold()
+        entries = []
+        known = False
+        for entry in self.entries:
+            if entry.matter == matter and _contradicts(entry.fact, fact, signals):
+                fact = replace(fact, disputed=True)
+                entry = replace(entry, fact=replace(entry.fact, disputed=True), raised=False)
+            elif entry.matter == matter and _restates(entry.fact, fact, signals):
+                if fact.source is None:  # A key point outlives the message that first said it.
+                    continue
+                known = True
+                entry = replace(entry, heard=heard)
+            entries.append(entry)
+        if not known:
+            entries.append(Entry(fact=fact, matter=matter, heard=heard))
+        kin = [entry for entry in entries if (entry.fact.source is None) == (fact.source is None)]
+        if len(kin) > (MAX_TAUGHT if fact.source is None else MAX_HEARD):
+            entries.remove(kin[0])
+        return FactStore(tuple(entries))
+
+    def disputes(self, signals: Signals) -> Iterator[tuple[Entry, Entry]]:
+        """Each earlier and later fact that contradict each other, latest first."""
+        disputed = [entry for entry in self.entries if entry.fact.disputed]
+        while disputed:
+            later = disputed.pop()
+            for earlier in reversed(disputed):
+                if earlier.matter == later.matter and _contradicts(
+                    earlier.fact, later.fact, signals
+                ):
+                    yield earlier, later
+
+    def raised(self, text: str, heard: int) -> "FactStore":
+        """Note that a turn brought up the facts whose subjects this text names."""
+        return FactStore(
+            tuple(
+                replace(entry, heard=heard, raised=True) if entry.fact.subject in text else entry
+                for entry in self.entries
+            )
+        )
+
+    def without(self, erased: Callable[[Line], bool]) -> "FactStore":
+        return FactStore(tuple(e for e in self.entries if not any(map(erased, e.fact.sources))))
+
+
+def _restates(old: Fact, new: Fact, signals: Signals) -> bool:
+    return old.negated == new.negated and _same_object(old, new, signals)
+
+
+def _same_object(old: Fact, new: Fact, signals: Signals) -> bool:
+    before, after = signals.terms(old.object), signals.terms(new.object)
+    return bool(before and after) and (before <= after or after <= before)
+
+
+def _contradicts(old: Fact, new: Fact, signals: Signals) -> bool:
+    """One denies the other, or the two give rival values.
+
+    Different objects alone are no conflict, as a thing can be both small and fast. They are
+    rivals when both are figures, when they differ in one term only, or when the speaker objects.
+    """
+    if signals.terms(old.predicate) != signals.terms(new.predicate):
+        return False
+    if old.negated or new.negated:
+        return old.negated != new.negated and _same_object(old, new, signals)
+    if _same_object(old, new, signals):
+        return False
+    before, after = signals.terms(old.object), signals.terms(new.object)
+    figures = all(any(map(str.isdigit, "".join(side))) for side in (before - after, after - before))
+    one_swap = bool(before & after) and len(before ^ after) == 2
+    return figures or one_swap or any(signals.contests(line.text) for line in new.sources)

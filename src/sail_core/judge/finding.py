@@ -1,0 +1,146 @@
+"""Where each of SAIL's moves finds its focus. Finding none is a reason to stay silent."""
+
+from itertools import combinations
+
+from sail_core.judge.facts import Entry
+from sail_core.judge.scene import Scene
+from sail_core.rewards import Choice, Claim, Drift, Feature, Line, Recall
+
+RECENT = 6
+"""A claim further back than this has scrolled out of the conversation."""
+OFF_SCREEN = 10
+"""A fact must be this far back before recalling it takes any effort."""
+REVISIT = 100
+"""How many messages pass before a lesson's key point is asked about again."""
+
+
+def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
+    recent = {line.id for line in scene.lines[-reach:]}
+    return [claim for claim in scene.claims if claim.line.id in recent]
+
+
+def _strongest(claims: list[Claim]) -> Claim | None:
+    return max(reversed(claims), key=lambda claim: claim.strength, default=None)
+
+
+def latest_claim(scene: Scene) -> Claim | None:
+    """The clearest stand in the last few messages, and the latest of those."""
+    return _strongest(_recent_claims(scene))
+
+
+def claim_to_explain(scene: Scene) -> Claim | None:
+    """A recent claim, by preference one that came without its reason."""
+    claims = _recent_claims(scene)
+    bare = [claim for claim in claims if not scene.signals.explains(claim.line.text)]
+    return _strongest(bare or claims)
+
+
+def earlier_fact(scene: Scene) -> Recall | None:
+    """An undisputed fact from a while ago that is still relevant and not on the screen."""
+    candidates = [entry for entry in scene.facts.entries if _due(entry, scene)]
+    if not candidates:
+        return None
+    terms = scene.signals.terms
+    on_screen = terms("\n".join(line.text for line in scene.lines[-RECENT:]))
+    for entry in sorted(candidates, key=lambda entry: entry.heard):
+        fact = entry.fact
+        subject = terms(fact.subject)
+        answer = terms(fact.object) - subject
+        # In a room with no lesson, an old remark is worth recalling only while its subject is live.
+        relevant = fact.source is None or scene.topic is not None or subject <= on_screen
+        if relevant and 2 * len(answer & on_screen) < len(answer):
+            return Recall(subject=fact.subject, answer=fact.object, sources=fact.sources)
+    return None
+
+
+def _due(entry: Entry, scene: Scene) -> bool:
+    fact, age = entry.fact, scene.heard - entry.heard
+    if fact.disputed or fact.negated or fact.confidence < 0.7 or not _here(entry, scene):
+        return False
+    if entry.raised:
+        return fact.source is None and age >= REVISIT
+    return age >= OFF_SCREEN
+
+
+def _here(entry: Entry, scene: Scene) -> bool:
+    """A fact from one thread is not repeated in another, whose readers may differ."""
+    source = entry.fact.source
+    return source is None or source.thread in (None, scene.cue and scene.cue.thread)
+
+
+def _dispute(scene: Scene) -> Choice | None:
+    for earlier, later in scene.facts.disputes(scene.signals):
+        live = not later.raised and scene.heard - later.heard < 3 * RECENT
+        if live and _here(earlier, scene) and _here(later, scene):
+            return Choice(
+                first=earlier.fact.sentence,
+                second=later.fact.sentence,
+                sources=later.fact.sources + earlier.fact.sources,
+            )
+    return None
+
+
+def critical_feature(scene: Scene) -> Feature | None:
+    """A contradiction, or else the clearest recent claim."""
+    if dispute := _dispute(scene):
+        return Feature(point=dispute.first, rival=dispute.second, sources=dispute.sources)
+    claim = latest_claim(scene)
+    return None if claim is None else Feature(point=claim.text, sources=claim.sources)
+
+
+def two_options(scene: Scene) -> Choice | None:
+    """A contradiction, or else two people's differing claims about the same thing."""
+    if dispute := _dispute(scene):
+        return dispute
+    signals, recent = scene.signals, _recent_claims(scene)
+    for later, earlier in combinations(reversed(_recent_claims(scene, 2 * RECENT)), 2):
+        if later not in recent or later.line.author == earlier.line.author:
+            continue
+        first, second = signals.terms(earlier.text), signals.terms(later.text)
+        related = len(first & second) >= 2 and first - second and second - first
+        if related and signals.contests(later.line.text):
+            return Choice(first=earlier.text, second=later.text, sources=(later.line, earlier.line))
+    return None
+
+
+def drifted_goal(scene: Scene) -> Drift | None:
+    """The lesson's topic if the talk has left it, or else a question that nobody took up."""
+    if scene.topic is not None and _off_topic(scene, scene.topic):
+        return Drift(topic=scene.topic)
+    for index in range(len(scene.lines) - RECENT, max(len(scene.lines) - 3 * RECENT, -1), -1):
+        line = scene.lines[index]
+        if not line.asks or line.id in scene.quoted:
+            continue
+        question = scene.signals.open_question(line.text)
+        if question and not scene.addresses_someone(line) and _ignored(scene, index):
+            return Drift(question=question, sources=(line,))
+    return None
+
+
+def _off_topic(scene: Scene, topic: str) -> bool:
+    """A topic's few words are not enough to know it by, so its facts and claims count too."""
+    recent, earlier = scene.lines[-RECENT:], scene.lines[:-RECENT]
+    if len(recent) < RECENT or _recent_claims(scene, 2):
+        return False
+    terms = scene.signals.terms
+    name = terms(topic)
+    nearby = [fact.sentence for fact in scene.facts]
+    nearby += [line.text for line in earlier if terms(line.text) & name]
+    said = terms("\n".join(line.text for line in recent))
+    return not said & name and len(said & terms("\n".join(nearby))) < 2
+
+
+def _ignored(scene: Scene, index: int) -> bool:
+    question, later = scene.lines[index], scene.lines[index + 1 :]
+    asked = scene.signals.terms(question.text)
+
+    def answers(line: Line) -> bool:
+        return (
+            line.author == question.author  # Whoever asked has moved on, or is being helped.
+            or line.reply_to == question.id
+            or question.author.casefold() in line.text.casefold()
+        )
+
+    if any(map(answers, later)):
+        return False
+    return not asked & scene.signals.terms("\n".join(line.text for line in later))

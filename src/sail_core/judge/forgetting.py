@@ -1,0 +1,64 @@
+"""Takes text back out of a room: when asked to, when it is edited, and when it gets old."""
+
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from sail_core.judge.erasure import Erasure
+from sail_core.judge.facts import FactStore
+from sail_core.judge.rules import Rules, Step
+from sail_core.judge.window import abandon
+from sail_core.theory import AnyMove
+
+M = TypeVar("M", bound=AnyMove)
+
+_SWEEPS_PER_RETENTION = 30
+
+
+def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
+    """Remove the covered messages and all that was made from their words. Counts are kept."""
+    gone = erasure.covers
+    if (window := step.room.window) is not None:
+        if any(gone(line) and line.id in window.quoted for line in window.context):
+            step = abandon(rules, step, "erased")
+        else:
+            context = tuple(line for line in window.context if not gone(line))
+            replies = tuple(line for line in window.replies if not gone(line))
+            step = step.with_room(window=replace(window, context=context, replies=replies))
+
+    room, triggers = step.room, rules.playbook.triggers
+    # A role that has left the playbook cannot say what its state holds, so that state goes.
+    states = {
+        role: triggers[role].erased(state, erasure)
+        for role, state in room.triggers.items()
+        if role in triggers
+    }
+    latches = {
+        role: latch
+        for role, latch in room.latches.items()
+        if role in triggers
+        and not gone(latch.cue)
+        and triggers[role].erased(latch.state, erasure) == latch.state
+    }
+    step = step.with_room(
+        lines=tuple(line for line in room.lines if not gone(line)),
+        claims=tuple(claim for claim in room.claims if not gone(claim.line)),
+        facts=room.facts.without(gone),
+        triggers=states,
+        latches=latches,
+    )
+    if erasure == Erasure():
+        step = abandon(rules, step, "erased").with_room(facts=FactStore(), triggers={})
+    return replace(
+        step,
+        transcripts=tuple(t for t in step.transcripts if not any(map(gone, t.lines))),
+        erasures=(*step.erasures, erasure),
+    )
+
+
+def sweep(rules: Rules[M], step: Step[M]) -> Step[M]:
+    """Erase what would pass its retention before the next sweep."""
+    now, interval = step.room.clock, rules.retention / _SWEEPS_PER_RETENTION
+    step = erase(rules, step, Erasure(before=now - rules.retention + interval))
+    # Every transcript is older than the room's last line, so an empty room needs no more sweeps.
+    return step.with_room(sweep=now + interval if step.room.lines else None)

@@ -1,0 +1,35 @@
+"""Keeps other people's words as words, in a chat message and in a prompt."""
+
+import re
+import unicodedata
+
+_URL = re.compile(r"(?:(?<![\w+.-])[\w+.-]*://|\b(?:www\.|mailto:|tel:|magnet:))[^\s”]*", re.I)
+# Chat clients link a bare domain or address too, and accept these dots in one.
+_HOST_DOT = re.compile(r"(?<=\w)[.。．｡](?=[^\W\d]{2}|\d{1,3}\.\d{1,3}\.\d)")
+# Telegram makes /word a command anywhere. Other bots read a sigil at the start of the message.
+_COMMAND = re.compile(r"(?<![\w)])/+(?=\w)|^[\s/!.$%?;+=&\\>#-]+(?=[^\W\d])")
+_MARKUP = re.compile(r"[@＠]|(?<![^\W_])_+|_+(?![^\W_])|(?<=\])(?=\()")
+_TAG = re.compile(r"<(?! )")
+_LOOKALIKES = str.maketrans({"`": "'", "*": "∗", "~": "∼", "|": "¦", "\\": "⧵"})
+_JOINERS = "\u200c\u200d"  # Part of the spelling of Persian, Indic scripts and emoji.
+
+
+def defuse(text: str) -> str:
+    """One line that cannot ping anyone, start a command, carry a link or open markup."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = "".join(
+            char
+            for before, char in zip(f" {text}", text, strict=False)
+            if unicodedata.category(char) not in {"Cc", "Cf", "Cs"}
+            or (char in _JOINERS and not before.isascii())
+        )
+    text = _TAG.sub("‹", text)
+    text = _MARKUP.sub(lambda found: "" if found[0] else " ", text)
+    text = _HOST_DOT.sub("(.)", _URL.sub("(link)", text))
+    return _COMMAND.sub("", text).translate(_LOOKALIKES).strip()
+
+
+def fence(text: str) -> str:
+    """Mark text as data for a model. Nothing in the text can close the fence."""
+    return f"<chat>\n{text.replace('<', '&lt;').replace('＜', '&lt;')}\n</chat>"

@@ -1,0 +1,228 @@
+"""SAIL's seven proxies, one for each arm.
+
+Each takes the best single reply, so more replies or longer ones earn nothing by themselves.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall
+from sail_core.rewards.line import Line
+from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
+from sail_core.rewards.signals import Signals
+
+
+def _sincere(replies: Sequence[Line], signals: Signals, *quoted: str) -> Iterator[Line]:
+    """The replies that neither show confusion nor paste back what was quoted."""
+    whole = " ".join(quoted)
+    for reply in replies:
+        if not signals.is_confused(reply.text) and not (
+            quoted and signals.is_echo(whole, reply.text)
+        ):
+            yield reply
+
+
+def _best(replies: Iterable[Line], grade: Callable[[str], float], *, hit: str, miss: str) -> Score:
+    graded = [(grade(reply.text), reply) for reply in replies]
+    value, reply = max(graded, key=lambda pair: pair[0], default=(0.0, None))
+    if not value or reply is None:
+        return Score(value=0.0, reason=miss)
+    return Score(value=float(value), reason=hit, evidence=(reply,))
+
+
+def _builds_on(point: str, reply: str, signals: Signals) -> bool:
+    """The reply takes the point up and brings at least two terms of its own."""
+    return signals.has_uptake(point, reply) and _own_terms(point, reply, signals) >= 2
+
+
+def _own_terms(point: str, reply: str, signals: Signals) -> int:
+    return len(signals.terms(reply) - signals.terms(point))
+
+
+def _own_explanation(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
+    def grade(reply: str) -> bool:
+        on_topic = signals.terms(claim.text) & signals.terms(reply)
+        return (
+            bool(on_topic)
+            and _own_terms(claim.text, reply, signals) >= 2
+            and signals.explains(reply)
+        )
+
+    return _best(
+        _sincere(replies, signals, claim.text),
+        grade,
+        hit="a reply gave a reason about the claim, in new words",
+        miss="no reply gave a reason about the claim",
+    )
+
+
+def _recall(fact: Recall, replies: Sequence[Line], signals: Signals) -> Score:
+    answer = signals.terms(fact.answer) - signals.terms(fact.subject)
+    originals = {line.text for line in fact.sources}
+
+    def grade(reply: str) -> float:
+        said = signals.terms(reply)
+        share = len(answer & said) / max(len(answer), 1)
+        scattershot = len(said) > 4 * len(answer) + 12
+        return 0.0 if share < 0.5 or scattershot or reply in originals else share
+
+    return _best(
+        _sincere(replies, signals),
+        grade,
+        hit="a reply recalled what the question held back",
+        miss="no reply recalled at least half of the fact",
+    )
+
+
+def _confidence(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
+    def grade(reply: str) -> float:
+        if signals.is_question(reply) or signals.stated_confidence(reply) is None:
+            return 0.0
+        grounded = signals.explains(reply) or _builds_on(claim.text, reply, signals)
+        return 1.0 if grounded else 0.5
+
+    return _best(
+        _sincere(replies, signals, claim.text),
+        grade,
+        hit="a reply stated a confidence (worth half without grounds)",
+        miss="no reply stated a confidence",
+    )
+
+
+def _counter_case(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
+    def grade(reply: str) -> float:
+        if not (signals.contests(reply) and _builds_on(claim.text, reply, signals)):
+            return 0.0
+        return 1.0 if signals.explains(reply) else 0.5
+
+    return _best(
+        _sincere(replies, signals, claim.text),
+        grade,
+        hit="a reply put a case against the claim (worth half without a reason)",
+        miss="no reply tested the claim",
+    )
+
+
+def _feature_uptake(feature: Feature, replies: Sequence[Line], signals: Signals) -> Score:
+    marked = f"{feature.point} {feature.rival or ''}"
+    return _best(
+        _sincere(replies, signals, marked),
+        lambda reply: _builds_on(marked, reply, signals),
+        hit="a reply took up the marked point and added to it",
+        miss="no reply built on the marked point",
+    )
+
+
+def _commitment(choice: Choice, replies: Sequence[Line], signals: Signals) -> Score:
+    first, second = signals.terms(choice.first), signals.terms(choice.second)
+
+    def grade(reply: str) -> float:
+        said = signals.terms(reply)
+        leans = len(said & (first - second)) != len(said & (second - first))
+        if not leans or signals.is_question(reply):
+            return 0.0
+        if not any(signals.has_uptake(option, reply) for option in (choice.first, choice.second)):
+            return 0.0
+        return 1.0 if signals.explains(reply) else 0.5
+
+    return _best(
+        _sincere(replies, signals, choice.first, choice.second),
+        grade,
+        hit="a reply took one of the two positions (worth half without a reason)",
+        miss="no reply chose between the two positions",
+    )
+
+
+def _return(drift: Drift, replies: Sequence[Line], signals: Signals) -> Score:
+    goal = drift.topic or drift.question or ""
+    return _best(
+        _sincere(replies, signals, goal),
+        lambda reply: _builds_on(goal, reply, signals),
+        hit="a reply went back to the goal and added to it",
+        miss="no reply went back to the goal",
+    )
+
+
+OWN_EXPLANATION = Proxy(
+    name="own-explanation",
+    version=1,
+    construct="Producing an explanation rather than reading one",
+    goodhart=Goodhart(
+        mode=GoodhartMode.ADVERSARIAL,
+        failure="People learn that any sentence with “because” in it passes.",
+        defence="The reason must touch the claim and bring two terms of its own.",
+    ),
+    focus=Claim,
+    score=_own_explanation,
+)
+RECALL = Proxy(
+    name="recall",
+    version=1,
+    construct="Retrieving a fact from memory",
+    goodhart=Goodhart(
+        mode=GoodhartMode.ADVERSARIAL,
+        failure="People scroll up and copy the answer, or list every word that might be it.",
+        defence="An exact copy or a scattershot reply scores 0, and the fact must be off screen.",
+    ),
+    focus=Recall,
+    score=_recall,
+)
+STATED_CONFIDENCE = Proxy(
+    name="stated-confidence",
+    version=1,
+    construct="Judging one's own knowledge before checking it",
+    goodhart=Goodhart(
+        mode=GoodhartMode.CAUSAL,
+        failure="Asking for a percentage produces one, whether or not anybody reflected.",
+        defence="A bare figure earns half. Only an outside score can show calibration.",
+    ),
+    focus=Claim,
+    score=_confidence,
+)
+COUNTER_CASE = Proxy(
+    name="counter-case",
+    version=1,
+    construct="Effortful testing of an idea against a hard case",
+    goodhart=Goodhart(
+        mode=GoodhartMode.EXTREMAL,
+        failure="Past some point, more objection means frustration and not useful effort.",
+        defence="The arm is scheduled, so no reward makes it more frequent. Confusion scores 0.",
+    ),
+    focus=Claim,
+    score=_counter_case,
+)
+FEATURE_UPTAKE = Proxy(
+    name="feature-uptake",
+    version=1,
+    construct="Attending to the feature that matters",
+    goodhart=Goodhart(
+        mode=GoodhartMode.REGRESSIONAL,
+        failure="Shared words are attention plus coincidence, and the bandit selects for both.",
+        defence="Filler and echoes do not count, and held turns subtract the coincidence.",
+    ),
+    focus=Feature,
+    score=_feature_uptake,
+)
+COMMITMENT = Proxy(
+    name="commitment",
+    version=1,
+    construct="Making progress on a narrower problem",
+    goodhart=Goodhart(
+        mode=GoodhartMode.EXTREMAL,
+        failure="The narrower the choice, the easier it is to pick a side without thinking.",
+        defence="A side without a reason earns half, and naming both earns nothing.",
+    ),
+    focus=Choice,
+    score=_commitment,
+)
+RETURN_TO_GOAL = Proxy(
+    name="return-to-goal",
+    version=1,
+    construct="Keeping up pursuit of the goal",
+    goodhart=Goodhart(
+        mode=GoodhartMode.CAUSAL,
+        failure="Naming the goal puts its words in people's mouths without renewing the work.",
+        defence="The reply must add two terms of its own, and an echo scores 0.",
+    ),
+    focus=Drift,
+    score=_return,
+)

@@ -1,0 +1,82 @@
+"""A proxy: a cheap, live stand-in for learning, which declares how it is likely to mislead."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Generic, TypeVar
+
+import msgspec
+
+from sail_core.errors import UsageError
+from sail_core.rewards.focus import Focus
+from sail_core.rewards.line import Line
+from sail_core.rewards.signals import Signals
+
+F = TypeVar("F", bound=Focus)
+
+
+class GoodhartMode(Enum):
+    """Manheim and Garrabrant's (2018) four ways in which optimising a measure defeats its goal."""
+
+    REGRESSIONAL = "regressional"
+    """The measure is the goal plus noise, and selection favours the noise too."""
+    EXTREMAL = "extremal"
+    """The measure tracks the goal in ordinary cases, and not where optimising leads."""
+    CAUSAL = "causal"
+    """The measure goes with the goal, but producing it does not produce the goal."""
+    ADVERSARIAL = "adversarial"
+    """Someone who knows the measure meets it without the goal."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goodhart:
+    """A proxy's likeliest failure, and what stands in its way."""
+
+    mode: GoodhartMode
+    failure: str
+    defence: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    """A reward between 0 and 1, with its evidence."""
+
+    value: float
+    reason: str
+    """Fixed words that go into the permanent log, so they must not quote anyone."""
+    evidence: tuple[Line, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.value <= 1:
+            raise UsageError(f"a score must be between 0 and 1, not {self.value!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proxy(Generic[F]):
+    """Scores a window's replies against a focus.
+
+    `score` never sees the bot's wording, so held and spoken turns are scored alike.
+    """
+
+    name: str
+    version: int
+    """Raise it when the scoring changes: a new version starts with no evidence."""
+    construct: str
+    """What it stands for."""
+    goodhart: Goodhart
+    focus: type[F]
+    score: Callable[[F, Sequence[Line], Signals], Score]
+
+    def key(self, signals: Signals) -> str:
+        """The name under which its evidence is kept."""
+        return f"{self.name}@{self.version}/{signals.name}"
+
+    def rate(
+        self, focus: str, replies: Sequence[Line], signals: Signals, *, said: str | None
+    ) -> Score:
+        """Score a stored window, whose focus is JSON. Pasting back what the bot `said` is void."""
+        if said is not None:
+            replies = [reply for reply in replies if not signals.is_echo(said, reply.text)]
+        if not replies:
+            return Score(value=0.0, reason="nobody replied in their own words")
+        return self.score(msgspec.json.decode(focus, type=self.focus), replies, signals)

@@ -1,0 +1,185 @@
+"""Finds, in English chat, what can be quoted back to a room: claims, questions and facts.
+
+A missed claim only delays a turn, while a bad quotation makes the bot look foolish, so every
+rule here leans towards finding nothing.
+"""
+
+import re
+
+from sail_core.rewards import grammar
+from sail_core.rewards.fact import Fact
+from sail_core.rewards.text import is_question, terms
+
+_MAX_MESSAGE = 600
+_MAX_SENTENCE = 200
+
+# Code, paths, addresses, mentions, commands and pasted output.
+_NOT_PROSE = re.compile(
+    r"[`{}\[\]|\\@#$~_]|<\S|://|::|\(\)|(?:^|\s)(?:--?|[/!])[A-Za-z]|[A-Za-z]{2}[./][A-Za-z]"
+    r"|^\S+: |^>|\bsudo\b"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z]|[a-z]+ )|\.{2,}|\n")
+_WORD = re.compile(r"[\w']+")
+_OPENER = re.compile(
+    r"(?:(?:and|but|so|well|ok|okay|oh|ah|hm+|um+|yes|yeah|yep|nope|nah|right|wait|also|actually"
+    r"|honestly|basically|then|true|exactly|anyway|i mean|i agree|agreed|i disagree|no(?=[,.]| the))"
+    r"\b[\s,.:;-]*)*",
+    re.I,
+)
+_STANCE = re.compile(
+    r"(?:(?:i|we) (?:\w+ly |still |also |do |just )?(?:think|believe|reckon|bet|guess|suspect|feel like)"
+    r"|i(?:'d| would) (?:say|argue)|i(?:'?m| am) (?:\w+ )?(?:sure|certain|convinced)(?<!not sure)"
+    r"|pretty sure|imh?o|in my (?:opinion|view)|my (?:guess|theory|view|point) is)"
+    r"(?: that(?= (?!is|was|means|would|will)))?[\s,:]+",
+    re.I,
+)
+_OBLIGATION = re.compile(r"\b(?:need|should|shouldn'?t|must|have to|can'?t|cannot|can only)\b")
+
+
+def claim(text: str) -> tuple[str, int] | None:
+    """The clearest whole, contestable statement in a message, and its strength from 1 to 4.
+
+    >>> claim("Hmm, I think heavier things always fall faster.")
+    ('heavier things always fall faster', 3)
+    >>> claim("I had to reboot my laptop twice") is None
+    True
+    """
+    if not 18 <= len(text) <= _MAX_MESSAGE or text.count(" ") < 3 or _NOT_PROSE.search(text):
+        return None
+    best = None
+    for sentence in _SENTENCE_END.split(text):
+        found = _claim(_without_opener(sentence))
+        if found and (best is None or found[1] > best[1]):
+            best = found
+    return best
+
+
+def _without_opener(sentence: str) -> str:
+    return _OPENER.sub("", sentence.strip(), count=1)
+
+
+def _tokens(sentence: str) -> list[str]:
+    return _WORD.findall(sentence.lower().replace("’", "'"))
+
+
+def _claim(sentence: str) -> tuple[str, int] | None:
+    stance = _STANCE.match(sentence.replace("’", "'"))
+    body = sentence[stance.end() if stance else 0 :].rstrip(" .!")
+    words = _tokens(body)
+    if not (
+        4 <= len(words) <= 36
+        and grammar.PERSONAL.isdisjoint(words)
+        and grammar.CHATTER.isdisjoint(words)
+        and len(body) <= _MAX_SENTENCE
+        and _is_whole(body, words)
+    ):
+        return None
+    general = not grammar.GENERAL.isdisjoint(words)
+    reasoned = not grammar.REASONS.isdisjoint(words)
+    if not _has_clause(words, argued=bool(stance) or reasoned):
+        return None
+    if len(terms(body)) < (2 if stance or general else 3):
+        return None
+    return body, 1 + bool(stance) + general + reasoned
+
+
+def _is_whole(body: str, words: list[str]) -> bool:
+    """It does not trail off, ask, shout, or leave a bracket or a quotation open."""
+    return (
+        (body[-1].isalnum() or body[-1] in '%)"”')
+        and words[-1] not in {"and", "but", "or", "the", "because", "so", "if", "that", "then"}
+        and "?" not in body
+        and not body.isupper()
+        and body.count("(") == body.count(")")
+        and body.count('"') % 2 == 0
+    )
+
+
+def _has_clause(words: list[str], *, argued: bool) -> bool:
+    """It opens with a subject that needs no context, followed by a verb that states something."""
+    first = words[0]
+    if first in {"if", "when", "since", "unless"}:
+        verbs = sum(word in grammar.AUXILIARIES or word in grammar.VERBS for word in words[2:])
+        return verbs >= 2 and len(words) >= 8 and words[1] not in grammar.POINTERS
+    if first == "we":
+        return len(words) >= 5 and bool(_OBLIGATION.search(" ".join(words[1:4])))
+    if first in grammar.POINTERS or first in grammar.NOT_SUBJECTS:
+        return False
+    for index, word in enumerate(words[1:9], start=1):
+        following = words[index + 1] if index + 1 < len(words) else None
+        if word in {"it", "it's", "they", "we", "that's"} and index <= 2:
+            return False  # Whatever came before was a name or an aside, and not the subject.
+        if word in grammar.AUXILIARIES:
+            return following is not None and not (
+                word in grammar.COPULAS and following.endswith("ing")
+            )
+        if words[index - 1] in {"the", "a", "an", "to", "of"} or following is None:
+            continue
+        agrees = word.endswith("s") or words[index - 1].endswith("s") or argued
+        if word in grammar.VERBS and (agrees or words[index - 1] in grammar.GENERAL):
+            return True
+        if argued and word in grammar.PAST:
+            return True
+        if word.endswith("s") and word not in {"as", "plus"} and following in grammar.DETERMINERS:
+            return True
+    return False
+
+
+_ADDRESS = re.compile(
+    r"(?:(?:hi|hello|hey|ok|so|quick question|question)(?: (?:all|guys|folks|everyone|there))?"
+    r"\b[\s,.!:]*)*",
+    re.I,
+)
+
+
+def open_question(text: str) -> str | None:
+    """A message that is one question, with enough in it to be understood on its own."""
+    question = _ADDRESS.sub("", text.strip(), count=1)
+    if len(question) > _MAX_SENTENCE or _NOT_PROSE.search(question):
+        return None
+    words = _tokens(question)
+    leans = {"it", "that", "this", "those", "them", "you", "your", "u", "he", "she"} & {*words[:5]}
+    whole = len(words) >= 5 and not leans and len(terms(question)) >= 3
+    return question if whole and grammar.CHATTER.isdisjoint(words) and is_question(question) else None
+
+
+_CONTESTS = re.compile(
+    r"^(?:no|nope|nah|but|wait|actually)\b|n['’]t\b|\b(?:disagree|however|instead|unless|except"
+    r"|wrong|false|not|never|cannot|doesnt|isnt|dont|rather|though|what if|counterexample|fails?)\b",
+    re.I,
+)
+
+
+def contests(text: str) -> bool:
+    """Whether a message objects, denies, or raises an exception."""
+    return bool(_CONTESTS.search(text))
+
+
+_PREDICATE = re.compile(
+    r" (is not|are not|isn['’]t|aren['’]t|is|are|was|were|(?:(?:do|does)(?: not|n['’]t) )?(?:equal"
+    r"|mean|cause|produce|contain|need|require|use|release|absorb|store|convert|make|prevent|reduce"
+    r"|increase|measure|take|come(?=s? from)|depend(?=s? on)|happen|occur|boil|freeze)s?) ",
+    re.I,
+)
+_CLAUSE_END = re.compile(r"[,;:(]| - | (?:because|since|but|so|which|while|whereas)\b", re.I)
+_NEGATION = re.compile(r" not\b|n['’]t\b", re.I)
+_UNSURE = grammar.MODALS | {"maybe", "probably", "perhaps", "if", "when", "unless", "we", "that"}
+
+
+def facts(statement: str) -> list[Fact]:
+    """The fact in a claim of the plain form subject, predicate, object. Hedged ones state none."""
+    clause = _CLAUSE_END.split(statement, maxsplit=1)[0].strip()
+    found = _PREDICATE.search(clause)
+    if found is None or len(clause) > _MAX_SENTENCE or not _UNSURE.isdisjoint(_tokens(clause)):
+        return []
+    subject, rest = clause[: found.start()], clause[found.end() :]
+    words = _tokens(subject)
+    if not 0 < len(words) <= 6 or not grammar.AUXILIARIES.isdisjoint(words):
+        return []
+    if words[-1] in grammar.GENERAL | {"just", "also", "really", "actually", "to"}:
+        return []
+    known = terms(subject)
+    if not any(len(term) > 2 for term in known) or not 0 < len(terms(rest) - known) <= 5:
+        return []
+    negated = bool(_NEGATION.search(found[1]))
+    return [Fact(subject=subject, predicate=found[1], object=rest, negated=negated, confidence=0.8)]
