@@ -1,4 +1,4 @@
-"""Beta posteriors, policies, their exact probabilities, and simulation."""
+"""Beta posteriors, policies with exact probabilities, fitted priors, and simulation."""
 
 from sail_core.bandit.belief import Belief, Prior
 from sail_core.bandit.policies import (
@@ -9,6 +9,8 @@ from sail_core.bandit.policies import (
     Policy,
     Thompson,
 )
+from sail_core.bandit.priors import fit_priors
+from sail_core.bandit.simulation import Simulation, lai_robbins, simulate
 
 __all__ = [
     "KLUCB",
@@ -18,5 +20,9 @@ __all__ = [
     "OptimisticGittins",
     "Policy",
     "Prior",
+    "Simulation",
     "Thompson",
+    "fit_priors",
+    "lai_robbins",
+    "simulate",
 ]

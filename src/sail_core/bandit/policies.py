@@ -1,47 +1,220 @@
-"""Policies."""
+"""Policies: rules that choose an arm from what is believed of each.
 
-from collections.abc import Sequence
-from typing import TypeAlias
+A policy is one formula that scores an arm. Everything else is shared: the background is
+subtracted, the highest score wins, ties are broken at random, and with probability `floor` the
+choice is uniform instead. The formula serves one decision and a whole batch of them alike.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from operator import sub
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
-from sail_core.bandit.belief import Belief
+from sail_core.bandit.arguments import settle
+from sail_core.bandit.belief import Belief, Floats
+from sail_core.bandit.indices import gittins_bound, hoeffding_bound, kl_bound
+from sail_core.errors import UsageError
+from sail_core.theory.state import require_count
+
+Score: TypeAlias = Callable[[Any, Any], Any]
+"""From an arm's alpha and beta to its score: two floats, or two arrays of one shape."""
 
 
 class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower):
     floor: float = 0.0
+    """The chance of choosing uniformly among the available arms, so that none starves."""
+
+    _few: ClassVar[int] = 12
+    """Up to this many arms, scoring one float at a time beats one call on an array."""
+
+    def __post_init__(self) -> None:
+        settle(self, "floor", 0.0, 1.0)
 
     def pick(self, beliefs: Sequence[Belief], rng: np.random.Generator) -> int:
-        if rng.random() < self.floor:
-            return int(rng.integers(len(beliefs)))
-        return int(np.argmax([rng.beta(b.alpha, b.beta) - b.background for b in beliefs]))
+        """The position of the chosen arm. Only `rng` is changed."""
+        return self._pick(*_columns(beliefs), rng)
 
     def probabilities(self, beliefs: Sequence[Belief]) -> tuple[float, ...]:
-        rng = np.random.default_rng(0)
-        draws = [rng.beta(b.alpha, b.beta, 4000) - b.background for b in beliefs]
-        wins = np.bincount(np.argmax(draws, axis=0), minlength=len(beliefs)) / 4000
-        return tuple((self.floor / len(beliefs) + (1 - self.floor) * wins).tolist())
+        """The chance that `pick` returns each position."""
+        return self.batch_probabilities([beliefs])[0]
+
+    def batch_probabilities(self, decisions: Iterable[Sequence[Belief]]) -> list[tuple[float, ...]]:
+        """`probabilities` for many decisions at once. They may differ in their number of arms."""
+        by_size = defaultdict(list)
+        results: list[tuple[float, ...]] = []
+        for position, beliefs in enumerate(decisions):
+            alpha, beta, background, steps = _columns(beliefs)
+            # One flat row each, since a long log of nested lists keeps the collector busy.
+            by_size[len(alpha)].append((position, steps, *alpha, *beta, *background))
+            results.append((1.0,))
+        by_size.pop(1, None)
+        for arms, rows in by_size.items():
+            table = np.array(rows)
+            columns = table[:, 2:].reshape(-1, 3, arms)
+            wins = self._wins(columns[:, 0], columns[:, 1], columns[:, 2], table[:, 1:2])
+            uniform = self._uniform()
+            chances = uniform / arms + (1 - uniform) * wins
+            for row, result in zip(rows, chances.tolist(), strict=True):
+                results[int(row[0])] = tuple(result)
+        return results
+
+    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+        """The policy's formula, after `steps` rewards in all."""
+        raise NotImplementedError
+
+    def _uniform(self) -> float:
+        """The whole chance that the scores are ignored."""
+        return self.floor
+
+    def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
+        """Each arm's chance of having the top score, as (decisions, arms)."""
+        scores = self._score(steps, None)(alpha, beta) - background
+        leaders = scores == scores.max(axis=1, keepdims=True)
+        wins: Floats = leaders / leaders.sum(axis=1, keepdims=True)
+        return wins
+
+    def _pick(
+        self,
+        alpha: Sequence[float],
+        beta: Sequence[float],
+        background: Sequence[float],
+        steps: float,
+        rng: np.random.Generator,
+    ) -> int:
+        """One decision. `background` may be empty if there is none."""
+        uniform = self._uniform()
+        if uniform and rng.random() < uniform:
+            return int(rng.random() * len(alpha))
+        score = self._score(steps, rng)
+        if len(alpha) <= self._few:
+            scores = [*map(score, alpha, beta)]
+        else:
+            scores = score(np.array(alpha), np.array(beta)).tolist()
+        if background:
+            scores = [*map(sub, scores, background)]
+        best = max(scores)
+        if scores.count(best) == 1:
+            return scores.index(best)
+        leaders = [arm for arm, value in enumerate(scores) if value == best]
+        return leaders[int(rng.random() * len(leaders))]
+
+    def _pick_each(
+        self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
+    ) -> NDArray[np.intp]:
+        """One decision for each row of (runs, arms)."""
+        runs, arms = alpha.shape
+        scores = self._score(steps, rng)(alpha, beta)
+        chosen: NDArray[np.intp] = scores.argmax(axis=1)
+        leaders = scores == scores[np.arange(runs), chosen, None]
+        if np.count_nonzero(leaders) > runs:
+            chosen = (leaders + rng.random(alpha.shape)).argmax(axis=1)
+        if uniform := self._uniform():
+            chosen = np.where(rng.random(runs) < uniform, rng.integers(arms, size=runs), chosen)
+        return chosen
+
+
+def _columns(beliefs: Sequence[Belief]) -> tuple[list[float], list[float], list[float], float]:
+    """The arms' alphas, betas and backgrounds, and the number of rewards behind them."""
+    alpha, beta, background, steps = [], [], [], 0.0
+    for belief in beliefs:
+        if not isinstance(belief, Belief):
+            raise UsageError(f"a policy chooses among Beliefs, not {belief!r}")
+        alpha.append(belief.alpha)
+        beta.append(belief.beta)
+        background.append(belief.background)
+        steps += belief.successes + belief.failures
+    if not alpha:
+        raise UsageError("there is no arm to choose from")
+    return alpha, beta, background, steps
+
+
+def _log(steps: float | Floats) -> Any:
+    """ln t, kept above zero so that an untried arm has a bonus from the first step."""
+    return math.log(max(steps, 2)) if isinstance(steps, float) else np.log(np.maximum(steps, 2))
 
 
 class Thompson(_Policy, frozen=True, kw_only=True):
-    pass
+    """Score each arm by one draw from its posterior (Thompson 1933).
+
+    >>> beliefs = [Belief(successes=1), Belief()]
+    >>> [round(p, 6) for p in Thompson().probabilities(beliefs)]
+    [0.666667, 0.333333]
+    """
+
+    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+        assert rng is not None
+        return rng.beta
+
+    def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
+        from sail_core.bandit.quadrature import win_probabilities  # Loads scipy.
+
+        return win_probabilities(alpha, beta, background)
 
 
 class UCB1(_Policy, frozen=True, kw_only=True):
-    pass
+    """Score each arm by its mean plus √(2 ln t / n) (Auer, Cesa-Bianchi and Fischer 2002)."""
+
+    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+        log_steps = _log(steps)
+        return lambda alpha, beta: hoeffding_bound(alpha, beta, log_steps)
 
 
 class KLUCB(_Policy, frozen=True, kw_only=True):
-    pass
+    """Score each arm by the highest mean that its rewards leave likely (Garivier, Cappé 2011)."""
+
+    _few: ClassVar[int] = 3
+
+    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+        log_steps = _log(steps)
+        return lambda alpha, beta: kl_bound(alpha, beta, log_steps)
 
 
 class EpsilonGreedy(_Policy, frozen=True, kw_only=True):
-    pass
+    """Score each arm by its posterior mean, and choose uniformly with probability `epsilon`."""
+
+    epsilon: float = 0.1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        settle(self, "epsilon", 0.0, 1.0)
+
+    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+        return lambda alpha, beta: alpha / (alpha + beta)
+
+    def _uniform(self) -> float:
+        return self.floor + (1 - self.floor) * self.epsilon
 
 
 class OptimisticGittins(_Policy, frozen=True, kw_only=True):
-    pass
+    """Score each arm by its worth if one play would reveal its mean (Gutin and Farias 2016)."""
+
+    horizon: int | None = None
+    """The number of steps there will be in all. If unknown, t + 100 are taken to be left."""
+
+    _few: ClassVar[int] = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.horizon is not None:
+            require_count("horizon", self.horizon, least=1)
+
+    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+        left = steps + 100 if self.horizon is None else np.maximum(self.horizon - steps, 1.0)
+        return lambda alpha, beta: gittins_bound(alpha, beta, left)
 
 
 Policy: TypeAlias = Thompson | UCB1 | KLUCB | EpsilonGreedy | OptimisticGittins
+
+
+def require_policy(policy: object) -> Policy:
+    """Refuse anything but a policy, such as a policy's class."""
+    if not isinstance(policy, Policy):
+        raise UsageError(f"policy must be a policy such as Thompson(), not {policy!r}")
+    return policy
