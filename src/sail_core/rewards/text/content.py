@@ -1,18 +1,54 @@
-"""What a message is about."""
+"""What a message is about: its words as stems, and which of them carry content."""
 
-import Stemmer
+import re
 
-from sail_core.rewards.text.prose import words
+from Stemmer import Stemmer
 
-_EMPTY = frozenset(
-    """a about all also am an and any are as at be because been but by can could did do does dont
-    earlier for from had has have he how i if im in is it its just last like lol me my no not of ok
-    okay on or really should so that the their them then there they think this to too was we well
-    were what when which who why will with would yeah yes you your""".split()  # noqa: SIM905
+from sail_core.rewards.text.prose import prose
+from sail_core.rewards.text.vocabulary import FILLER, GRAMMAR, NUMERALS
+
+_ADDRESSEE = re.compile(r"\A\s*+(?:[a-z][\w|^-]{2,}+ ?:|[A-Za-z]{3,}+[\d_]\w*+ ?[:,])(?=\s)")
+_EMOTICON = re.compile(r"[:;]-?[DdPpOoSs]\b|<3\b|\\o/?|\bo/|\b[oO][._][oO]\b|:[a-z_]{2,30}:")
+_WORD = re.compile(r"(\d++(?:\.\d++)++|[^\W_]++(?:'t\b)?)(?: ?'(?:s|d|m|re|ve|ll)\b)?")
+_NOISE = re.compile(
+    r"a?(?:h[ae])++h?|l+o[ol]*+|lmf?ao+|h+m+|m+h?m+|[aou]+h+|u+m+|ok+|ye[sa]+h*|no+"
 )
+_EMPTY = GRAMMAR | FILLER
+
+# Letters that are also words or chat spellings, and what follows them when they are not.
+_WORD_LETTERS = frozenset("aiurkAI")
+_AFTER_A_NAME = frozenset({"", "and", "or", "is", "has", "because", "card", "but", "then", "too"})
 
 
 def terms(text: str) -> frozenset[str]:
-    """The stems of the content words."""
-    kept = [word for word in words(text) if word not in _EMPTY]
-    return frozenset(Stemmer.Stemmer("english").stemWords(kept))
+    """The stems of the content words, with numbers as digits and letters that name something.
+
+    >>> sorted(terms("lol I think we should be turning card A and the seven"))
+    ['7', 'a', 'card', 'turn']
+    """
+    return frozenset(stem for stem, is_content in stems(prose(text)) if is_content)
+
+
+def stems(text: str) -> list[tuple[str, bool]]:
+    """Each word's stem in order, and whether that word carries content."""
+    written = _WORD.findall(_EMOTICON.sub(" ", _ADDRESSEE.sub("", text.replace("’", "'"))))
+    words = [word.lower().replace("'", "") for word in written]
+    content = [
+        _is_name(written, at) if word in _WORD_LETTERS else not _is_empty(word)
+        for at, word in enumerate(words)
+    ]
+    # A stemmer is not thread-safe and by default remembers words, so each call makes a bare one.
+    stemmed = Stemmer("english", 0).stemWords([str(NUMERALS.get(word, word)) for word in words])
+    return list(zip(stemmed, content, strict=True))
+
+
+def _is_empty(word: str) -> bool:
+    return word in _EMPTY or _NOISE.fullmatch(word) is not None
+
+
+def _is_name(written: list[str], at: int) -> bool:
+    letter = written[at]
+    after = written[at + 1].lower() if at + 1 < len(written) else ""
+    if letter in "UKR" or (letter == "A" and at > 0 and written[at - 1].islower()):
+        return True
+    return len(written) > 1 and after in _AFTER_A_NAME

@@ -1,20 +1,92 @@
-"""Asking, and the confusion that looks like it."""
+"""Asking, read from the question mark or, where chat leaves that out, from the word order."""
 
 import re
 
-from sail_core.rewards.text.prose import prose
+from sail_core.rewards.text.confusion import BAFFLED
+from sail_core.rewards.text.prose import any_of, plain
 
-_ASKS = re.compile(r"\?|^(?:what|why|how|who|where|(?:do|can|are|did) (?:you|we)|anyone)\b")
-_CONFUSED = re.compile(
-    r"^\W*(?:what|huh|wat)\W*$|^\?+$|i dont (?:get it|understand)|what do you mean|im lost"
+_MARK = re.compile(
+    r"""\?
+    (?<![$<(\\]\?) (?<!\.[*+]\?)                                # $? <?php (?:x) .*?
+    (?! [.:][a-z_]{2} | [a-z]\b(?![ ]\w) | \w{1,30}= )          # x?.id colou?r ?page=2
+    (?! (?<=[ ]\?)[ ][^\s?]{1,30}[ ]:[ ][\w"-] )                # a ? b : c
+    """,
+    re.VERBOSE,
+)
+
+_YOU = any_of("you u ya yall")
+_ANYONE = any_of("any_?one any_?body any1 ne1 some_?one somebody some1 every_?one everybody")
+_PERSON = rf"(?:{_YOU}|{_ANYONE}|{any_of('i we they he she any')})"
+_PRONOUN = rf"(?:{_PERSON}|{any_of('it there this that these those')})"
+_DETERMINER = any_of("the my your ur our his her")
+_SUBJECT = rf"(?:{_PRONOUN}|{_DETERMINER})"
+_NOT_A_SUBJECT = any_of(r"not an? \w+ing in on at to of for next behind inside under above very")
+_WH = any_of("what wat wut wht who where when why how which")
+
+# "Do it" and "have the rest" are orders, and "were" is also "we're", so these need a person.
+_DO = r"(?:do|have|were|am|r|may)(?:[ ]?nt)?\b"
+_AUXILIARY = r"(?:is|are|was|does|did|has|can|could|will|would|should|shall|ca|wo|ai)(?:[ ]?nt)?\b"
+_VERB = rf"(?:{_AUXILIARY}|{_DO})"
+
+_OPENER = any_of("""
+    so and but or then now also ok okay k well oh hey hi hello yo um+ uh+ hm+ lol haha btw yeah yes
+    no wait guys all anyway sorry please pls plz
+""")
+_NAME = r"[\d-]{0,9}+[a-z_]{1,20}+\d\w{0,20}+"
+
+_CLAUSE = re.compile(
+    rf"""[.,!:;\n>)_][ ]{{0,3}}+ (?:(?:{_OPENER}|{_NAME})[ ]{{1,3}}+){{0,4}}+
+    (?: (?:{_AUXILIARY}[ ]{_PRONOUN}(?<!did[ ]it)|{_DO}[ ]{_PERSON})(?!(?<=[ ]i)[ ]?(?:[.,!]|\Z))
+      | (?<![\d_][ ]){any_of("is are isnt arent can could will would should")}[ ]{_DETERMINER}
+      | (?<=\A\.)(?:is|are)[ ](?!{_NOT_A_SUBJECT})\w++[ ]\w
+      | (?<!,[ ])(?:what|who)[ ](?!an?\b|ever\b|{_SUBJECT})\w
+      | (?:how|where)[ ](?:i|we)[ ](?:can|should|will)\b
+      | does[ ](?!not?\b|nt\b)\w
+      | {any_of("whats wats wuts whos whose wheres hows whens whys whatcha watcha why")}
+        (?![ ](?:more|worse|ever)\b)
+      | (?:wh?[au]t|wht|who|where|when|how)[ ](?:{_VERB}|s\b|the[ ](?:hell|heck)[ ]{_VERB})
+      | (?:wh?at|how|who|where|which)[ ]{
+        any_of('''
+            about bout if come so else many much long old often far to kind type sort time one
+            happened''')
+    }
+      | (?:wh?[au]t|how|where)[ ](?:up\b|(?:{_YOU}|{_ANYONE})[ ](?:all[ ]|guys[ ])?
+        (?:\w+ing?\b(?![ ]is)|(?:from|at|been|up|think|live|mean)\b(?![ ]is)))
+      | (?:wh?at|which|how)[ ](?!an?[ ]|{_SUBJECT})(?:\w++[ ]){{1,3}}?{_VERB}[ ]{_SUBJECT}
+      | (?:any[ ]?(?:one|body|1)|ne1)\b(?![ ](?:can|could|would|will|is|who|that)\b)
+      | any[ ](?!(?:of|time|way|how|more)\b)(?!(?:\w++[ ]){{1,6}}(?:{_AUXILIARY}|must\b))\w
+      | (?<=,[ ])(?:right|correct)\Z
+      | {_YOU}[ ]{any_of("there here ok okay alright sure wanna ready around still_there from")}
+      | {any_of("wanna got_any care_to sup wass?up wazz?up asl a/s/l wbu hbu wyd")}
+    )""",
+    re.VERBOSE,
+)
+
+# Word orders that ask wherever they stand, for chat that runs on without punctuation.
+_RUN_ON = re.compile(
+    rf"""[ ](?=[acdhirsw])
+    (?: {_WH}[ ](?:{_VERB}[ ]{_PERSON}|(?:about|bout)[ ]{_YOU})
+      | (?:wh?at|how|where|why)[ ](?:does|did|is|was)[ ](?:it|that|this|your)\b
+      | (?:are|r|do|did|can|could|would|have)[ ]{_YOU}(?![ ](?:can|will|should|are|would)\b)
+      | (?:does|did|can|could|has)[ ](?:any[ ]?(?:one|body)|some(?:one|body))\b
+      | {
+        any_of('''
+            is_there_a is_there_any should_i should_we shall_we any_ideas? any_suggestions
+            any_thoughts anyone_knows? anybody_knows? anyone_wanna anyone_here whats_up hows
+            wanna_chat wondering_if''')
+    }
+    )""",
+    re.VERBOSE,
 )
 
 
 def is_question(text: str) -> bool:
-    """Whether the message asks something."""
-    return bool(_ASKS.search(prose(text))) and not is_confused(text)
+    """Whether the message asks something. A bare "what?" or "huh??" asks nothing.
 
-
-def is_confused(text: str) -> bool:
-    """Whether the message says that its author has not understood."""
-    return bool(_CONFUSED.search(prose(text)))
+    >>> is_question("anyone know how tides work"), is_question("see example.org/a?b=1")
+    (True, False)
+    """
+    said = plain(text).replace("？", "?")
+    if "?" in said and _MARK.search(said):
+        return not BAFFLED.match(said)
+    return bool(_CLAUSE.search("." + said) or _RUN_ON.search(said))

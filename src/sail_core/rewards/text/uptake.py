@@ -1,20 +1,106 @@
-"""Building on what somebody else said."""
+"""Building on what somebody else said, as opposed to brushing against it or pasting it back."""
 
-from sail_core.rewards.text.content import terms
+import re
+from itertools import pairwise
+
+from sail_core.rewards.text.content import stems, terms
+from sail_core.rewards.text.prose import authored
+from sail_core.rewards.text.questions import is_question
+from sail_core.rewards.text.vocabulary import EVERYDAY
+
+
+def _stem_set(words: str) -> frozenset[str]:
+    return frozenset(stem for stem, _ in stems(words))
+
+
+_EVERYDAY = terms(" ".join(sorted(EVERYDAY)))
+_STANCE = _stem_set("not no never isnt arent doesnt dont cant wont why how because but if unless")
+_RESPONSE = _stem_set("yes yeah yep no right exactly oh well but so because")
+_POINTER = _stem_set("that it they them those")
+_ADDRESS = _stem_set("you your")
+
+_PREFIX = re.compile(r"\A(?:un|re|dis|non)(?=\w{5})")
+_ROOT_LENGTH = 6
+_SHORT = 5
+_GRAMMAR_WEIGHT = 0.5
+
+
+class _Wording:
+    """One message's stems. Code counts here: naming the same function is taking it up."""
+
+    __slots__ = ("content", "order", "words")
+
+    def __init__(self, text: str) -> None:
+        found = stems(authored(text))
+        self.order = [stem for stem, _ in found]
+        self.words = set(self.order)
+        self.content = {stem for stem, is_content in found if is_content}
 
 
 def uptake_score(earlier: str, reply: str) -> float:
-    """How far the reply takes up the earlier message, from 0 to 1."""
-    offered = terms(earlier)
-    return len(offered & terms(reply)) / len(offered) if offered else 0.0
+    """How far the reply builds on the earlier message, from 0 to 1. An echo scores 0."""
+    offered, said = _Wording(earlier), _Wording(reply)
+    if not offered.words or _echoes(offered, said):
+        return 0.0
+    shared = offered.content & said.content
+    grammar = offered.words - offered.content
+    coverage = (len(shared) + _GRAMMAR_WEIGHT * len(grammar & said.words)) / (
+        len(offered.content) + _GRAMMAR_WEIGHT * len(grammar)
+    )
+    phrases = set(pairwise(offered.order))
+    phrasing = len(phrases.intersection(pairwise(said.order))) / max(len(phrases), 1)
+    evidence = (
+        0.27 * coverage**0.5
+        + 0.22 * bool(shared)
+        + 0.13 * phrasing**0.5
+        + 0.13 * is_question(reply)
+        + 0.13 * (not _RESPONSE.isdisjoint(said.order[:2]))
+        + 0.07 * (not _POINTER.isdisjoint(said.order[:8]))
+        + 0.05 * (not _ADDRESS.isdisjoint(said.order[:12]))
+    )
+    # Squaring keeps the order, and leaves next to nothing for a reply that only sounds responsive.
+    return min(float(evidence) ** 2, 1.0)
 
 
 def has_uptake(earlier: str, reply: str) -> bool:
-    """Whether the reply takes up the earlier message."""
-    return uptake_score(earlier, reply) >= 0.15 and not is_echo(earlier, reply)
+    """Whether the reply picks up a telling word of the earlier message, or two everyday ones.
+
+    >>> has_uptake("the moon causes the tides", "so why are there two tides a day")
+    True
+    >>> has_uptake("the last step takes time", "no time for the last episode")
+    False
+    """
+    offered, said = _Wording(earlier), _Wording(reply)
+    shared = len(offered.content & said.content)
+    overlaps = (
+        shared >= 2
+        or not _roots(offered).isdisjoint(_roots(said))
+        # In a short question, even an everyday word is the thing asked about.
+        or (shared == 1 and len(offered.content) <= _SHORT and is_question(earlier))
+    )
+    return overlaps and not _echoes(offered, said)
 
 
 def is_echo(earlier: str, reply: str) -> bool:
-    """Whether the reply is the earlier message pasted back."""
-    offered, said = terms(earlier), terms(reply)
-    return bool(said) and said <= offered and len(said) >= 0.7 * len(offered)
+    """Whether the reply is the earlier message, or much of it, with nothing of its own."""
+    # A quotation is no part of what its author says, but it is still pasted back.
+    return _echoes(_Wording(earlier), _Wording(reply.replace(">", " ")))
+
+
+def _roots(wording: _Wording) -> set[str]:
+    """Telling words, cut so that "uninstall" meets "install" where the stemmer keeps them apart."""
+    return {
+        _PREFIX.sub("", stem)[:_ROOT_LENGTH] if stem.isalpha() else stem
+        for stem in wording.content - _EVERYDAY
+    }
+
+
+def _echoes(offered: _Wording, said: _Wording) -> bool:
+    if not (said.words & _STANCE) <= offered.words:
+        return False
+    own = len(said.content - offered.words)
+    if offered.order and f" {' '.join(offered.order)} " in f" {' '.join(said.order)} ":
+        # One word tacked on to a whole pasted sentence does not make it the writer's own.
+        return own == 0 or (own == 1 and len(offered.content) >= 3)
+    shared = len(offered.content & said.content)
+    return own == 0 and shared >= min(4, max(2, 0.7 * len(offered.content)))
