@@ -9,7 +9,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from os import PathLike
@@ -24,6 +24,9 @@ T = TypeVar("T")
 
 Source: TypeAlias = str | PathLike[str] | zipfile.Path
 """A file on disk, or one that `open_archive` found."""
+
+Archive: TypeAlias = Mapping[PurePosixPath, Source]
+"""The files of a zip or a folder, by their paths within it."""
 
 MAX_BYTES = 1024 * 2**20
 """The default limit on a file, and on an archive's files together."""
@@ -127,7 +130,7 @@ def read_csv(
 @contextmanager
 def open_archive(
     path: str | PathLike[str], *, suffix: str, limit: int = MAX_BYTES
-) -> Iterator[dict[PurePosixPath, Source]]:
+) -> Iterator[Archive]:
     """The files in a zip or a folder whose names end in `suffix`. Nothing is unpacked to disk."""
     root = Path(path)
     if root.is_dir():
@@ -202,6 +205,8 @@ def _find_header(
         if not missing:
             if twice := next((name for name in names if name and names.count(name) > 1), None):
                 raise _refusal(source, above + 1, f"two columns are named {twice!r}")
+            while not names[-1]:
+                names.pop()
             return above, delimiter, names
         if nearest is None or len(missing) < len(nearest):
             nearest = missing

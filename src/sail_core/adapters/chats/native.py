@@ -1,4 +1,4 @@
-"""The native format: JSON Lines with `Message`'s field names."""
+"""The native format: records with `Message`'s field names, one a line or in one array."""
 
 from collections.abc import Iterator
 from datetime import tzinfo
@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sail_core.adapters.chats.fields import Name, instant, name, text
-from sail_core.adapters.files import blame, read_json_lines
+from sail_core.adapters.files import blame, read_json, read_json_lines
 from sail_core.judge.message import Message
 
 
@@ -42,8 +42,15 @@ class Record(Struct, frozen=True, kw_only=True):
         )
 
 
-def read_jsonl(path: Path, timezone: tzinfo | None) -> Iterator[Message]:
+def read_lines(path: Path, timezone: tzinfo | None) -> Iterator[Message]:
     for line, record in read_json_lines(path, Record):
         with blame(path, line):
+            message = record.message(timezone)
+        yield message
+
+
+def read_array(path: Path, timezone: tzinfo | None) -> Iterator[Message]:
+    for number, record in enumerate(read_json(path, list[Record]), 1):
+        with blame(f"{path}, message {number}"):
             message = record.message(timezone)
         yield message

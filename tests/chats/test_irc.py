@@ -1,0 +1,64 @@
+import pytest
+
+from sail_core.adapters.chats import read_chat
+from sail_core.errors import InputError
+
+
+def times(messages):
+    return [f"{message.at:%Y-%m-%d %H:%M:%S}" for message in messages]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "[13:05:00] *** Joins: ana (a@example.org)\n[13:05:00] <ana> note: x < y",
+        "13:05 -!- Topic is: falling\n13:05 <+ana> note: x < y\n13:06  * ana waves",
+        "2026-01-15 13:05:00\t-->\tana joined\n2026-01-15 13:05:00\t@ana\tnote: x < y",
+        "**** BEGIN LOGGING AT Thu Jan 15 13:00:00 2026\nJan 15 13:05:00 <ana>\tnote: x < y",
+        "2026-01-15T14:05:00+01:00  <ana> \x0304note:\x03 \x02x < y\x02",
+        "(01:05:00 PM) bo entered the room.\n(01:05:00 PM) ana: note: x < y",
+        "[13:05] <ana> note: x < y\n=== bo is now known as cy",
+    ],
+    ids=["znc", "irssi", "weechat", "hexchat", "colours", "pidgin", "ubuntu"],
+)
+def test_each_client_s_way_of_logging(save, log):
+    messages = read_chat(save("#physics.2026-01-15.log", log))
+    assert [(message.author, message.text) for message in messages] == [("ana", "note: x < y")]
+    assert times(messages) == ["2026-01-15 13:05:00"]
+
+
+def test_midnight_starts_a_day_and_lag_does_not(save):
+    log = "[23:58] <a> 1\n[23:57] <b> 2\n[00:01] <a> 3\n--- Day changed Mon Mar 02 2026\n[00:00] <a> 4"
+    assert times(read_chat(save("a.log", log))) == [
+        "2000-01-01 23:58:00",
+        "2000-01-01 23:57:00",
+        "2000-01-02 00:01:00",
+        "2026-03-02 00:00:00",
+    ]
+
+
+def test_lines_without_times_are_spaced_evenly(save):
+    messages = read_chat(save("a.txt", "<ana> one\n<bo> two\n"))
+    assert times(messages) == ["2000-01-01 00:00:00", "2000-01-01 00:00:20"]
+
+
+def test_a_nick_in_front_is_a_mention_and_another_word_is_not(save):
+    messages = read_chat(save("a.log", "<ana> Bo: look\n<bo> ana, yes\n<bo> well, no"))
+    assert [message.text for message in messages] == ["@Bo: look", "@ana, yes", "well, no"]
+
+
+def test_a_wrapped_line_stays_with_its_speaker(save):
+    messages = read_chat(save("a.log", "Seminar\n[10:00] Ana López: one\ntwo\n[10:01] bo: three"))
+    assert [(m.author, m.text) for m in messages] == [("Ana López", "one\ntwo"), ("bo", "three")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("[25:00] <bo> two", "25:00"),
+        ("[01/02/2026 10:01] <bo> two", "01/02/2026"),
+    ],
+)
+def test_a_time_that_cannot_be_read_is_named_by_its_line(save, line, cause):
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        read_chat(save("a.log", f"[10:00] <ana> one\n{line}"))

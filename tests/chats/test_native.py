@@ -1,0 +1,94 @@
+"""The two formats that people write themselves: native records and CSV."""
+
+import json
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+
+from sail_core.adapters.chats import read_chat
+from sail_core.errors import InputError
+from sail_core.judge.message import Message
+
+AT = datetime(2026, 1, 15, 10, tzinfo=UTC)
+FIELDS = {"room": "r", "id": "1", "author": "ana", "text": "hi"}
+RECORD = FIELDS | {"at": "2026-01-15T10:00:00Z"}
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def test_every_field_of_a_message_is_read(save):
+    rest = {"reply_to": "0", "thread": "t"} | dict.fromkeys(
+        ["is_bot", "to_bot", "edited", "private"], True
+    )
+    record = RECORD | rest
+    table = ",".join(record) + "\n" + ",".join(map(str, record.values()))
+    for path in save("a.jsonl", lines(record)), save("a.json", [record]), save("a.csv", table):
+        assert read_chat(path) == [Message(**FIELDS, **rest, at=AT)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"id": 1},
+        {"id": 1.0, "reply_to": float("nan")},
+        {"thread": None, "reply_to": "", "is_bot": None, "private": "false"},
+        {"guild": "school", "messages": []},
+        {"at": "2026-01-15 11:00+0100"},
+        {"at": "2026-01-15 10:00:00 UTC"},
+        {"at": 1768471200},
+        {"at": "1768471200000"},
+    ],
+    ids=str,
+)
+def test_records_as_programs_write_them(save, change):
+    assert read_chat(save("a.txt", lines(RECORD | change))) == [Message(**FIELDS, at=AT)]
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        (RECORD | {"at": "2026-01-15T10:00:00"}, "has no time zone"),
+        (RECORD | {"at": "01/02/2026"}, "not ISO 8601"),
+        (RECORD | {"at": 12}, "not seconds or milliseconds"),
+        (RECORD | {"at": "0001-01-01T00:00+05:00"}, "out of range"),
+        (RECORD | {"author": ""}, "author must have"),
+        (RECORD | {"private": "perhaps"}, "private"),
+        (FIELDS, "missing required field `at`"),
+        ([1], "Expected `object`"),
+    ],
+)
+def test_a_bad_line_is_named_by_its_number(save, record, cause):
+    with pytest.raises(InputError, match=rf"a\.jsonl, line 2: .*{cause}"):
+        read_chat(save("a.jsonl", lines(RECORD, record)))
+
+
+def test_a_timezone_fills_in_and_never_overrides(save):
+    path = save("a.jsonl", lines(RECORD, RECORD | {"at": "2026-01-15T12:00"}))
+    assert [m.at for m in read_chat(path, timezone=timezone(timedelta(hours=2)))] == [AT, AT]
+
+
+def test_native_records_stay_in_order_of_delivery(save):
+    path = save("a.jsonl", lines(RECORD, RECORD | {"id": "late", "at": "2026-01-15T09:00Z"}))
+    assert [message.id for message in read_chat(path)] == ["1", "late"]
+
+
+def test_a_table_needs_only_who_what_and_when(save):
+    table = "Date;Time;Sender;Message\n2026-01-15;10:00;bo;later\n2026-01-15;9:59;ana;first\n"
+    first, later = read_chat(save("seminar.csv", table), timezone=UTC)
+    assert later == Message(room="seminar", id="1", author="bo", text="later", at=AT)
+    assert (first.id, first.text) == ("2", "first")
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("1,ana,hi,2026-01-15 10:00,", "has no time zone"),
+        ("1.23457E+17,ana,hi,2026-01-15T10:00Z,", "a spreadsheet has rounded the id"),
+        ("1,ana,hi,2026-01-15T10:00Z,ja", "private must be true or false"),
+    ],
+)
+def test_a_bad_row_is_named_by_its_line(save, row, cause):
+    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
+        read_chat(save("a.csv", f"id,author,text,at,private\n{row}\n"))
