@@ -1,5 +1,6 @@
 """Roles, arms, moves, guards and laws. Pure, and on the standard library alone."""
 
+from sail_core.theory.distribution import Dist
 from sail_core.theory.fibration import Fiber, Guard, Place, Theory
 from sail_core.theory.laws import (
     BLOCK_DIAGONAL,
@@ -10,6 +11,7 @@ from sail_core.theory.laws import (
     Case,
     Law,
 )
+from sail_core.theory.morphism import Morphism
 from sail_core.theory.moves import (
     AnyMove,
     AskerArm,
@@ -43,9 +45,11 @@ __all__ = [
     "Case",
     "DiscourseArm",
     "DiscourseMove",
+    "Dist",
     "Fiber",
     "Guard",
     "Law",
+    "Morphism",
     "Move",
     "Place",
     "Role",
