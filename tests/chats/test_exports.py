@@ -69,15 +69,14 @@ def test_namesakes_stay_two_people(export, save):
     assert [m.author for m in read_chat(save("a.json", discord))] == ["Alex", "Alex (2)", "Alex"]
 
 
-def test_a_discord_thread_belongs_to_its_channel(export, save, tmp_path):
+def test_each_discord_file_in_a_folder_is_a_room(export, save, tmp_path):
     channel, thread = export("discord.json"), export("discord.json")
-    thread["channel"] = {"id": "101", "type": "GuildPublicThread", "categoryId": "2"}
-    thread["channel"] |= {"category": "physics", "name": "Falling"}
+    thread["channel"] = {"id": "101", "type": "GuildPrivateThread", "name": "Falling"}
     thread["messages"] = [thread["messages"][-1] | {"id": "200", "content": "<@!11> why?"}]
     save("channel.json", channel)
     save("thread.json", thread)
     last = read_chat(tmp_path)[-1]
-    assert (last.room, last.thread, last.text) == ("physics", "101", "@ana why?")
+    assert (last.room, last.text, last.private) == ("Falling", "@ana why?", False)
 
 
 @pytest.mark.parametrize("kind", ["DirectTextChat", "DirectGroupTextChat"])

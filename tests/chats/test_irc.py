@@ -28,7 +28,8 @@ def test_each_client_s_way_of_logging(save, log):
 
 
 def test_midnight_starts_a_day_and_lag_does_not(save):
-    log = "[23:58] <a> 1\n[23:57] <b> 2\n[00:01] <a> 3\n--- Day changed Mon Mar 02 2026\n[00:00] <a> 4"
+    log = "[23:58] <a> 1\n[23:57] <b> 2\n[00:01] <a> 3\n"
+    log += "--- Day changed Mon Mar 02 2026\n[00:00] <a> 4"
     assert times(read_chat(save("a.log", log))) == [
         "2000-01-01 23:58:00",
         "2000-01-01 23:57:00",

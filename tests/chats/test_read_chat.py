@@ -96,7 +96,7 @@ def test_a_folder_without_an_export_is_refused(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
 def test_a_pipe_is_read_once_its_format_is_named(samples):
     out, into = os.pipe()
-    with open(out), open(into, "wb") as writer:
+    with os.fdopen(out), os.fdopen(into, "wb") as writer:
         writer.write((samples / "native.jsonl").read_bytes())
         writer.close()
         with pytest.raises(InputError, match="name its format"):

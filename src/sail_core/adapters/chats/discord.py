@@ -37,12 +37,10 @@ class _Post(Struct):
     reference: _Reference | None = None
 
 
-class _Channel(Struct, rename="camel"):
+class _Channel(Struct):
     id: Name
     type: str = "GuildTextChat"
     name: str | None = None
-    category_id: Name | None = None
-    category: str | None = None
 
 
 class _Export(Struct):
@@ -55,11 +53,8 @@ def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Messag
     for source in files.values():
         export = read_json(source, _Export)
         channel = export.channel
-        if channel.type.endswith("Thread") and channel.category_id:
-            # A thread's "category" is the channel that it hangs from.
-            room, thread = rooms.call(channel.category_id, channel.category), name(channel.id)
-        else:
-            room, thread = rooms.call(channel.id, channel.name), None
+        # A thread is a room of its own, since it may have fewer readers than its channel.
+        room = rooms.call(channel.id, channel.name)
         for post in export.messages:
             if name(post.type) not in _SPEECH:
                 continue
@@ -76,7 +71,6 @@ def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Messag
                     at=instant(post.timestamp, timezone),
                     is_bot=bool(post.author.is_bot),
                     reply_to=name(parent) or None,
-                    thread=thread,
                     private=channel.type.startswith("Direct"),
                 )
             yield message

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import tzinfo
+from html import unescape
 from pathlib import Path, PurePath
 
 from msgspec import Struct
@@ -78,7 +79,7 @@ def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Messag
         folder = file.parent.name or _loose_folder(path)
         room = rooms.call(str(file.parent), folder)
         for post in read_json(files[file], list[_Post]):
-            words = _unescape(_MARKUP.sub(plain, text(post.text)))
+            words = unescape(_MARKUP.sub(plain, text(post.text)))
             if post.original_ts:
                 revisions.append((room, post, words))
             if post.subtype not in _SPEECH:
@@ -122,8 +123,3 @@ def _loose_folder(path: Path) -> str:
     if path.is_dir():
         return path.name
     return path.parent.name if is_day(path) else path.stem
-
-
-def _unescape(words: str) -> str:
-    """Slack escapes these three alone, so `html.unescape` would also change what people typed."""
-    return words.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
