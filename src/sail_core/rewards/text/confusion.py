@@ -5,7 +5,8 @@ import re
 from sail_core.rewards.text.prose import any_of, plain
 
 _PADDING = any_of("""
-    wait um+ uh+ er+m? hm+ lol lmao ok okay sorry srry oh like so but now the hell heck dude bro what
+    wait um+ uh+ er+m? hm+ lol lmao ok okay sorry srry oh like so but now the hell heck dude bro
+    what
 """)
 _GRUNT = any_of("wh?[au]+t+ wha+ hu+h+ hu+ eh+ wtf wth pardon come_again say_what you_what u_wot")
 

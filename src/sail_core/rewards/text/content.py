@@ -2,14 +2,14 @@
 
 import re
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from sail_core.rewards.text.prose import prose
 from sail_core.rewards.text.vocabulary import FILLER, GRAMMAR, NUMERALS
 
 _ADDRESSEE = re.compile(r"\A\s*+(?:[a-z][\w|^-]{2,}+ ?:|[A-Za-z]{3,}+[\d_]\w*+ ?[:,])(?=\s)")
 _EMOTICON = re.compile(r"[:;]-?[DdPpOoSs]\b|<3\b|\\o/?|\bo/|\b[oO][._][oO]\b|:[a-z_]{2,30}:")
-_WORD = re.compile(r"(\d++(?:\.\d++)++|[^\W_]++(?:'t\b)?)(?: ?'(?:s|d|m|re|ve|ll)\b)?")
+_WORD = re.compile(r"(\d++(?:\.\d++)++|[^\W_]++(?:'[tT]\b)?)(?: ?'(?i:s|d|m|re|ve|ll)\b)?")
 _NOISE = re.compile(
     r"a?(?:h[ae])++h?|l+o[ol]*+|lmf?ao+|h+m+|m+h?m+|[aou]+h+|u+m+|ok+|ye[sa]+h*|no+"
 )

@@ -13,7 +13,7 @@ _SPELT = re.compile(rf"\b(?:(?:a|one) (?=hundred))?({_NUMERAL})(?:(?<=ty)[ -]({_
 _N = r"(?:\d{1,4}(?:\.\d{1,4})?|\.\d{1,4})(?!\d)"
 _FIGURE = re.compile(
     rf"""(?<![\w./])
-    (?: (?:(?P<low>{_N})[ ]?%?[ ]?(?:-|–|to|or)[ ]?)?
+    (?: (?:(?P<low>{_N})[ ]?%?[ ]?(?:-|–|to|or|and)[ ]?)?
         (?P<percent>{_N})(?:ish)?[ ]?(?:[%％]|per[ ]?cent\b|pct\b)
       | (?P<part>{_N})[ ]?(?P<over>[/:-]|(?:times[ ])?out[ ]of|in)[ ]?(?P<whole>{_N})(?![\w/])
       | (?P<plain>{_N})(?![\w/])
@@ -32,7 +32,7 @@ _SPEAKER = any_of("""
     im i_am were we_are (?:id|i_would|ill|i)_(?:say|guess|go|go_with|estimate|reckon|think)
     (?:put|give|rate)_(?:it|that|this|myself) my_(?:guess|estimate)_is mine_is me
 """)
-_HEDGES = rf"(?:[ ~<>=:]|{_ROUGHLY})*+\Z"
+_HEDGES = rf"(?:[ ~<>=:*\"]|{_ROUGHLY})*+\Z"
 
 _NAMED_AFTER = re.compile(
     rf"[ +]*+(?:ish )?(?:{_BELIEF}|{_MEASURE}(?! {any_of('intervals? levels? bands?')}))"

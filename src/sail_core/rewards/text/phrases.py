@@ -56,8 +56,9 @@ _SIZES = _each({
 })  # fmt: skip
 
 _SET_PHRASES = _each({
+    "will_happen": 0.99,
     "no_doubt without_a_doubt without_doubt beyond_doubt undoubtedly guaranteed": 0.98,
-    "will_happen definitely certainly a_certainty bet_my_life": 0.98,
+    "definitely certainly a_certainty bet_my_life": 0.98,
     "almost_definitely almost_certainly almost_surely near_certainty little_doubt": 0.95,
     "in_all_likelihood in_all_probability most_probably very_probably id_bet": 0.85,
     "probably prolly presumably chances_are odds_are": 0.75,
@@ -97,9 +98,11 @@ _GRADED = re.compile(
           (?: (?P<likely>likely|probable) | unlikely | improbable )
       )\b (?P<after>[ ]at[ ]all|[ ]not)?\b
     | (?P<size>{_SIZE})[ ]{_MEASURE}(?![ ]to\b)
-    | {_MEASURE}[ ](?:is|are)[ ](?:(?:pretty|quite|fairly|about)[ ])?(?P<size_after>{_SIZE})(?![ ]\w+[ ]\w)
+    | {_MEASURE}[ ](?:is|are)[ ](?:(?:pretty|quite|fairly|about)[ ])?
+      (?P<size_after>{_SIZE})(?![ ]\w+[ ]\w)
     | (?P<set>{_longest_of(_SET_PHRASES)})(?!(?<=impossible)[ ]to\b)
-    | (?<!know[ ])(?<!say[ ])(?<!tell[ ])(?P<closer>{_longest_of(_CLOSERS)})(?=\W{{0,9}}\Z)
+    | (?!(?:(?<=know[ ])|(?<=say[ ])|(?<=tell[ ]))for)
+      (?P<closer>{_longest_of(_CLOSERS)})(?=\W{{0,9}}\Z)
     )""",
     re.VERBOSE,
 )
@@ -110,9 +113,8 @@ _MYSELF = re.compile(
     rf"(?:{any_of('still now just also honestly actually like yeah ok hmm')} )*\Z"
 )
 _I_AM = re.compile(rf"\b{any_of('im am i were we_are feeling')}")
-_OTHERS = re.compile(
-    rf"\b{any_of('make making made be you youre you_are hes he_is shes she_is theyre they_are if')} \Z"
-)
+_SOMEBODY_ELSE = any_of("make making made be if you youre hes shes theyre (?:you|they)_are s?he_is")
+_OTHERS = re.compile(rf"\b{_SOMEBODY_ELSE} \Z")
 _OF_A_BELIEF = re.compile(
     r"\W*+(?:\Z|"
     + any_of(r"""

@@ -7,7 +7,7 @@ can start only at the edge of a token or a line.
 import re
 
 # Most chat has none of these, and one scan for them is far cheaper than the patterns below.
-_SUSPECT = re.compile(r"[`@>{}=/;]|www\.")
+_SUSPECT = re.compile(r"[`@>{}=/;]")
 
 _QUOTE_OR_MENTION = re.compile(r"^> .*|<[@#!][^\s<>]++>|(?<!\w)@[\w.-]*\w", re.MULTILINE)
 
@@ -40,14 +40,18 @@ _BLANK = " _ "
 
 def authored(text: str) -> str:
     """The text without its quotations, mentions and URLs."""
-    if not _SUSPECT.search(text):
-        return text
-    return _LINK.sub(_BLANK, _QUOTE_OR_MENTION.sub(" ", text))
+    if "@" in text or ">" in text:
+        text = _QUOTE_OR_MENTION.sub(" ", text)
+    if "/" in text or "www." in text or "=" in text or "@" in text:
+        text = _LINK.sub(_BLANK, text)
+    return text
 
 
 def prose(text: str) -> str:
     """The authored text without its code and paths."""
-    return authored(_CODE.sub(_BLANK, text)) if _SUSPECT.search(text) else text
+    if _SUSPECT.search(text) or "www." in text:
+        return authored(_CODE.sub(_BLANK, text))
+    return text
 
 
 def plain(text: str) -> str:

@@ -8,7 +8,7 @@ from sail_core.rewards.text.prose import any_of, plain
 _MARK = re.compile(
     r"""\?
     (?<![$<(\\]\?) (?<!\.[*+]\?)                                # $? <?php (?:x) .*?
-    (?! [.:][a-z_]{2} | [a-z]\b(?![ ]\w) | \w{1,30}= )          # x?.id colou?r ?page=2
+    (?! [.:][a-z_]{2} | [b-hj-tv-z]\b | \w{1,30}= )             # x?.id colou?r ?page=2
     (?! (?<=[ ]\?)[ ][^\s?]{1,30}[ ]:[ ][\w"-] )                # a ? b : c
     """,
     re.VERBOSE,
@@ -34,31 +34,40 @@ _OPENER = any_of("""
 """)
 _NAME = r"[\d-]{0,9}+[a-z_]{1,20}+\d\w{0,20}+"
 
+_YES_OR_NO = rf"""
+    (?: {_AUXILIARY}[ ]{_PRONOUN}(?<!did[ ]it) | {_DO}[ ]{_PERSON} )
+    (?!(?<=[ ]i)[ ]?(?:[.,!]|\Z))                               # but not "so am I"
+  | (?<![\d_][ ]){any_of("is are isnt arent can could will would should")}[ ]{_DETERMINER}
+  | (?<=\A\.)(?:is|are)[ ](?!{_NOT_A_SUBJECT})\w++[ ]\w         # "is gravity a force"
+  | does[ ](?!not?\b|nt\b|too\b)\w | did[ ]{_NAME}
+"""
+
+_OPEN_ENDED = rf"""
+    {any_of("whats wats wuts whos whose wheres hows whens whys whatcha watcha why")}
+    (?![ ](?:more|worse|ever)\b)
+  | (?:wh?[au]t|wht|who|where|when|how)[ ](?:{_VERB}|s\b|the[ ](?:hell|heck)[ ]{_VERB})
+  | (?:wh?at|how|who|where|which)[ ]
+    {any_of("about bout if come so else many much long old often far to in kind time one")}
+  | (?<!,[ ])(?:what|who)[ ](?!an?\b|ever\b|{_SUBJECT})
+    (?!(?:really|\w+s)[ ](?:\w++[ ]){{0,4}}is\b)\w              # but not "what matters is"
+  | (?:wh?at|which|how)[ ](?!an?[ ]|{_SUBJECT})(?:\w++[ ]){{1,3}}?{_VERB}[ ]{_SUBJECT}
+  | (?:how|where)[ ](?:i|we)[ ](?:can|should|will)\b
+"""
+
+# Chat drops the verb: "where you from", "anyone here", "you sure".
+_CLIPPED = rf"""
+    (?:wh?[au]t|how|where)[ ](?:{_YOU}|{_ANYONE})[ ](?:all[ ]|guys[ ])?
+    (?:\w+ing?|from|at|been|up|think|live|mean)\b(?![ ]is)
+  | (?:any[ ]?(?:one|body|1)|ne1)\b(?![ ](?:can|could|would|will|is|who|that)\b)
+  | any[ ](?!(?:of|time|way|how|more)\b)(?!(?:\w++[ ]){{1,6}}(?:{_AUXILIARY}|must\b))\w
+  | {_YOU}[ ](?:still[ ])?{any_of("there here ok okay alright sure wanna ready around from")}
+  | {any_of("wanna got_any care_to sup wass?up wazz?up asl a/s/l wbu hbu wyd")}
+  | (?<=,[ ])(?:right|correct)\Z
+"""
+
 _CLAUSE = re.compile(
-    rf"""[.,!:;\n>)_][ ]{{0,3}}+ (?:(?:{_OPENER}|{_NAME})[ ]{{1,3}}+){{0,4}}+
-    (?: (?:{_AUXILIARY}[ ]{_PRONOUN}(?<!did[ ]it)|{_DO}[ ]{_PERSON})(?!(?<=[ ]i)[ ]?(?:[.,!]|\Z))
-      | (?<![\d_][ ]){any_of("is are isnt arent can could will would should")}[ ]{_DETERMINER}
-      | (?<=\A\.)(?:is|are)[ ](?!{_NOT_A_SUBJECT})\w++[ ]\w
-      | (?<!,[ ])(?:what|who)[ ](?!an?\b|ever\b|{_SUBJECT})\w
-      | (?:how|where)[ ](?:i|we)[ ](?:can|should|will)\b
-      | does[ ](?!not?\b|nt\b)\w
-      | {any_of("whats wats wuts whos whose wheres hows whens whys whatcha watcha why")}
-        (?![ ](?:more|worse|ever)\b)
-      | (?:wh?[au]t|wht|who|where|when|how)[ ](?:{_VERB}|s\b|the[ ](?:hell|heck)[ ]{_VERB})
-      | (?:wh?at|how|who|where|which)[ ]{
-        any_of('''
-            about bout if come so else many much long old often far to kind type sort time one
-            happened''')
-    }
-      | (?:wh?[au]t|how|where)[ ](?:up\b|(?:{_YOU}|{_ANYONE})[ ](?:all[ ]|guys[ ])?
-        (?:\w+ing?\b(?![ ]is)|(?:from|at|been|up|think|live|mean)\b(?![ ]is)))
-      | (?:wh?at|which|how)[ ](?!an?[ ]|{_SUBJECT})(?:\w++[ ]){{1,3}}?{_VERB}[ ]{_SUBJECT}
-      | (?:any[ ]?(?:one|body|1)|ne1)\b(?![ ](?:can|could|would|will|is|who|that)\b)
-      | any[ ](?!(?:of|time|way|how|more)\b)(?!(?:\w++[ ]){{1,6}}(?:{_AUXILIARY}|must\b))\w
-      | (?<=,[ ])(?:right|correct)\Z
-      | {_YOU}[ ]{any_of("there here ok okay alright sure wanna ready around still_there from")}
-      | {any_of("wanna got_any care_to sup wass?up wazz?up asl a/s/l wbu hbu wyd")}
-    )""",
+    rf"""[.,!:;\n>]\)?+[ ]{{0,3}}+ (?:(?:{_OPENER}|{_NAME})[ ]{{1,3}}+){{0,4}}+
+    (?=[a-dghimnrswuy]) (?:{_YES_OR_NO}|{_OPEN_ENDED}|{_CLIPPED})""",
     re.VERBOSE,
 )
 
@@ -89,4 +98,5 @@ def is_question(text: str) -> bool:
     said = plain(text).replace("？", "?")
     if "?" in said and _MARK.search(said):
         return not BAFFLED.match(said)
+    # The stop opens the first clause, and lets the pattern skip ahead from one stop to the next.
     return bool(_CLAUSE.search("." + said) or _RUN_ON.search(said))
