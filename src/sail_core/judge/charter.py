@@ -1,20 +1,14 @@
 """Decides whether a playbook may use a store, and moves evidence when its arms have changed."""
 
-from __future__ import annotations
-
 import secrets
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from sail_core.errors import StoreError, UsageError
 from sail_core.judge.events import Migrated
 from sail_core.judge.learning import learn
 from sail_core.judge.playbook import Playbook
 from sail_core.judge.store import Charter, Store
-from sail_core.theory import AnyMove, wire
-
-if TYPE_CHECKING:
-    from sail_core.theory import Morphism
+from sail_core.theory import AnyMove, Morphism, wire
 
 
 def admit(
@@ -41,7 +35,7 @@ def admit(
                 # Arms may come or go, but both at once looks like a renaming.
                 raise StoreError(
                     f"the store's playbook {old.playbook!r} has {_names(before - after)} where "
-                    f"this one has {_names(after - before)}; pass migrate= to say what became of them"
+                    f"this one has {_names(after - before)}; pass migrate= to map them"
                 )
         if seed is None:
             seed = secrets.randbits(63) if old is None else old.seed

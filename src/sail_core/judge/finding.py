@@ -16,7 +16,16 @@ REVISIT = 100
 
 def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
     recent = {line.id for line in scene.lines[-reach:]}
-    return [claim for claim in scene.claims if claim.line.id in recent]
+    claims = [claim for claim in scene.claims if claim.line.id in recent]
+    return [] if len(claims) == 1 and _in_passing(claims[0], scene) else claims
+
+
+def _in_passing(claim: Claim, scene: Scene) -> bool:
+    """A flat statement that nobody else is talking about is a report, and not a position."""
+    if claim.strength > 1 or scene.topic is not None:
+        return False
+    others = [line.text for line in scene.lines[-RECENT:] if line.author != claim.line.author]
+    return not scene.signals.terms(claim.text) & scene.signals.terms("\n".join(others))
 
 
 def _strongest(claims: list[Claim]) -> Claim | None:

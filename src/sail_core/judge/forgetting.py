@@ -12,8 +12,6 @@ from sail_core.theory import AnyMove
 
 M = TypeVar("M", bound=AnyMove)
 
-_SWEEPS_PER_RETENTION = 30
-
 
 def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
     """Remove the covered messages and all that was made from their words. Counts are kept."""
@@ -58,7 +56,9 @@ def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
 
 def sweep(rules: Rules[M], step: Step[M]) -> Step[M]:
     """Erase what would pass its retention before the next sweep."""
-    now, interval = step.room.clock, rules.retention / _SWEEPS_PER_RETENTION
-    step = erase(rules, step, Erasure(before=now - rules.retention + interval))
-    # Every transcript is older than the room's last line, so an empty room needs no more sweeps.
-    return step.with_room(sweep=now + interval if step.room.lines else None)
+    room = step.room
+    following = room.clock + rules.sweep_interval
+    cutoff = following - rules.retention
+    text_remains = room.heard_at is not None and room.heard_at >= cutoff
+    step = erase(rules, step, Erasure(before=cutoff))
+    return step.with_room(sweep=following if text_remains else None)

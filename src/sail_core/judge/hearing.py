@@ -59,13 +59,14 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
         room,
         seen=room.seen.add(fingerprint(line.id), room.clock),
         heard=heard,
+        heard_at=room.clock,
         since_question=0 if asks else room.since_question + 1,
         since_reply=room.since_reply + 1,
         asked=heard if asks else room.asked,
         lines=(*room.lines[1 - MAX_LINES :], replace(line, asks=True) if asks else line),
         claims=(*room.claims[1 - MAX_CLAIMS :], claim) if claim else room.claims,
         facts=store,
-        sweep=room.sweep or room.clock,
+        sweep=room.sweep or room.clock + rules.sweep_interval,
     )
     return _advance_triggers(rules, room) if rules.playbook.triggers else room
 

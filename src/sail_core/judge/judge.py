@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Generic, TypedDict, Unpack, overload
+from typing import Any, Generic, TypedDict, Unpack, overload
 
 from sail_core.bandit import Belief, Policy, Prior
 from sail_core.errors import UsageError
@@ -26,10 +26,7 @@ from sail_core.judge.store import MemoryStore, Store
 from sail_core.judge.tactics import SAIL
 from sail_core.judge.turn import M_co, Turn
 from sail_core.rewards import Fact
-from sail_core.theory import AnyMove, Move
-
-if TYPE_CHECKING:
-    from sail_core.theory import Morphism
+from sail_core.theory import AnyMove, Morphism, Move
 
 
 class Options(TypedDict, total=False):
@@ -234,9 +231,8 @@ class Judge(Generic[M_co]):
         with store.transaction():
             start: Step[M_co] = Step(self._room(name), store.learning(scope))
             step = change(start)
-            if step is start:
-                return step
-            store.put_room(step.room)
+            if step.room != start.room:
+                store.put_room(step.room)
             for erasure in step.erasures:
                 store.erase(name, erasure)
             if step.events:

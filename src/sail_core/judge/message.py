@@ -61,5 +61,5 @@ def require_aware(field: str, value: object) -> None:
         raise UsageError(f"{field} must be a datetime, not {type(value).__name__}")
     if value.utcoffset() is None:
         raise UsageError(f"{field} has no time zone: {value.isoformat()} could be any instant")
-    if not 1 < value.year < 9998:
+    if not 100 < value.year < 9900:
         raise UsageError(f"{field} is out of range: {value.isoformat()}")

@@ -66,6 +66,7 @@ class Room(Struct, frozen=True, kw_only=True, omit_defaults=True):
     seen: Seen = Seen()
 
     heard: int = 0
+    heard_at: datetime | None = None
     since_question: int = 0
     since_reply: int = 0
     asked: int | None = None

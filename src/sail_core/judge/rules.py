@@ -72,6 +72,11 @@ class Rules(Generic[M_co]):
     def half_life_seconds(self) -> float | None:
         return None if self.half_life is None else self.half_life.total_seconds()
 
+    @property
+    def sweep_interval(self) -> timedelta:
+        """How often a room is searched for old text: daily, at the default retention."""
+        return self.retention / 30
+
     def random(self, stream: str, room: str, role: str, number: int) -> int:
         """64 bits that depend on nothing but these arguments and the seed, on any machine."""
         key = f"{self.seed}\0{stream}\0{role}\0{number}\0{room}".encode()

@@ -50,18 +50,23 @@ NOT_SUBJECTS = AUXILIARIES | _words(
     """what what's whats which who why how where whether because cause coz or as than to for with
     without from of at in on by about like not just please let's lets try see look check get go
     make use run take pick choose select put give tell say wait need think seems looks sounds was
-    were did had got keep remember note"""
+    were did had got keep remember note agree dunno"""
 )
 PERSONAL = _words(
     """i i'm im i've ive i'll i'd me my mine myself you you're youre you've you'll you'd your yours
-    ur he he's she she's him his her our"""
+    ur he he's she she's him his her"""
 )
 CHATTER = _words(
     """hi hello hey bye thanks thank thx sorry please lol lmao haha brb afk guys folks welcome nice
-    cool awesome amazing lovely great fun funny boring sucks suck stupid weird crazy damn shit fuck
-    fucking today tonight tomorrow yesterday morning weekend lunch dinner breakfast snacks pizza
-    coffee weather birthday here now still again anymore already currently"""
+    cool awesome amazing lovely fun funny boring sucks suck stupid weird strange crazy damn hell
+    shit fuck fucking wtf tonight weekend lunch dinner breakfast snacks pizza birthday"""
 )
+# These mark a report of how things are going, unless the speaker is arguing a point.
+SITUATED = _words(
+    """here now still again anymore already currently today tomorrow yesterday morning weather
+    coffee great our"""
+)
+ADVERBS = _words("maybe probably perhaps surely definitely obviously really only all also still")
 GENERAL = _words(
     """always never only every all must should shouldn't cannot can't need needs enough better
     worse best more less than most usually necessary irrelevant matter matters impossible wrong"""

@@ -5,6 +5,7 @@ rule here leans towards finding nothing.
 """
 
 import re
+from itertools import pairwise
 
 from sail_core.rewards import grammar
 from sail_core.rewards.fact import Fact
@@ -22,17 +23,19 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z]|[a-z]+ )|\.{2,}|\n")
 _WORD = re.compile(r"[\w']+")
 _OPENER = re.compile(
     r"(?:(?:and|but|so|well|ok|okay|oh|ah|hm+|um+|yes|yeah|yep|nope|nah|right|wait|also|actually"
-    r"|honestly|basically|then|true|exactly|anyway|i mean|i agree|agreed|i disagree|no(?=[,.]| the))"
-    r"\b[\s,.:;-]*)*",
+    r"|honestly|basically|then|true|exactly|anyway|i mean|i agree|agreed|i disagree"
+    r"|no(?=[,.]| the| i\b))\b[\s,.:;-]*)*",
     re.I,
 )
 _STANCE = re.compile(
-    r"(?:(?:i|we) (?:\w+ly |still |also |do |just )?(?:think|believe|reckon|bet|guess|suspect|feel like)"
+    r"(?:(?:i|we) (?:\w+ly |still |also |do |just )?"
+    r"(?:think|believe|reckon|bet|guess|suspect|feel like)"
     r"|i(?:'d| would) (?:say|argue)|i(?:'?m| am) (?:\w+ )?(?:sure|certain|convinced)(?<!not sure)"
     r"|pretty sure|imh?o|in my (?:opinion|view)|my (?:guess|theory|view|point) is)"
     r"(?: that(?= (?!is|was|means|would|will)))?[\s,:]+",
     re.I,
 )
+_VOCATIVE = re.compile(r"\S{3,}[,;] |[a-z]{3,}\d+ ", re.I)
 _OBLIGATION = re.compile(r"\b(?:need|should|shouldn'?t|must|have to|can'?t|cannot|can only)\b")
 
 
@@ -76,7 +79,10 @@ def _claim(sentence: str) -> tuple[str, int] | None:
         return None
     general = not grammar.GENERAL.isdisjoint(words)
     reasoned = not grammar.REASONS.isdisjoint(words)
-    if not _has_clause(words, argued=bool(stance) or reasoned):
+    argued = bool(stance) or reasoned
+    if not (argued or grammar.SITUATED.isdisjoint(words)):
+        return None
+    if not _has_clause(body, words, argued=argued, framed=bool(stance)):
         return None
     if len(terms(body)) < (2 if stance or general else 3):
         return None
@@ -95,32 +101,39 @@ def _is_whole(body: str, words: list[str]) -> bool:
     )
 
 
-def _has_clause(words: list[str], *, argued: bool) -> bool:
+def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> bool:
     """It opens with a subject that needs no context, followed by a verb that states something."""
+    while len(words) > 1 and words[0] in grammar.ADVERBS:
+        words = words[1:]
     first = words[0]
     if first in {"if", "when", "since", "unless"}:
-        verbs = sum(word in grammar.AUXILIARIES or word in grammar.VERBS for word in words[2:])
-        return verbs >= 2 and len(words) >= 8 and words[1] not in grammar.POINTERS
+        verbs = sum(
+            (word in grammar.AUXILIARIES or word in grammar.VERBS) and before != "to"
+            for before, word in pairwise(words[1:])
+        )
+        two_clauses = verbs >= 2 and (first == "if" or "," in body)
+        return two_clauses and len(words) >= 8 and words[1] not in grammar.POINTERS
     if first == "we":
         return len(words) >= 5 and bool(_OBLIGATION.search(" ".join(words[1:4])))
-    if first in grammar.POINTERS or first in grammar.NOT_SUBJECTS:
+    if first in grammar.POINTERS:
+        return framed and first != "there" and len(terms(body)) >= 5
+    if first in grammar.NOT_SUBJECTS or _VOCATIVE.match(body):
         return False
-    for index, word in enumerate(words[1:9], start=1):
-        following = words[index + 1] if index + 1 < len(words) else None
-        if word in {"it", "it's", "they", "we", "that's"} and index <= 2:
-            return False  # Whatever came before was a name or an aside, and not the subject.
+    for index, (before, word, after) in enumerate(
+        zip(words[:8], words[1:], words[2:], strict=False)
+    ):
+        if word in {"to", "because", "if"} or (index < 2 and word in {"it", "it's", "they", "we"}):
+            return False  # What came before was a fragment, a name or an aside.
         if word in grammar.AUXILIARIES:
-            return following is not None and not (
-                word in grammar.COPULAS and following.endswith("ing")
-            )
-        if words[index - 1] in {"the", "a", "an", "to", "of"} or following is None:
+            return not (word in grammar.COPULAS and after.endswith("ing") and not argued)
+        if before in {"the", "a", "an", "of"}:
             continue
-        agrees = word.endswith("s") or words[index - 1].endswith("s") or argued
-        if word in grammar.VERBS and (agrees or words[index - 1] in grammar.GENERAL):
+        agrees = word.endswith("s") or before.endswith("s") or before in grammar.GENERAL
+        if (word in grammar.VERBS and (agrees or argued)) or (argued and word in grammar.PAST):
             return True
-        if argued and word in grammar.PAST:
-            return True
-        if word.endswith("s") and word not in {"as", "plus"} and following in grammar.DETERMINERS:
+        # A verb that is not listed still shows by its ending and by what follows it.
+        inflected = word.endswith(("s", "ed") if framed else "s") and len(word) > 4
+        if inflected and (framed or after in grammar.DETERMINERS):
             return True
     return False
 
@@ -139,8 +152,9 @@ def open_question(text: str) -> str | None:
         return None
     words = _tokens(question)
     leans = {"it", "that", "this", "those", "them", "you", "your", "u", "he", "she"} & {*words[:5]}
-    whole = len(words) >= 5 and not leans and len(terms(question)) >= 3
-    return question if whole and grammar.CHATTER.isdisjoint(words) and is_question(question) else None
+    if len(words) < 5 or leans or _VOCATIVE.match(question) or len(terms(question)) < 3:
+        return None
+    return question if grammar.CHATTER.isdisjoint(words) and is_question(question) else None
 
 
 _CONTESTS = re.compile(
