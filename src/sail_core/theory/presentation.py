@@ -5,7 +5,7 @@ hold, and none where they do not. An operation into a proposition is then an inf
 the model check confirms that its conclusion holds wherever its premises do.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from enum import Enum
 from itertools import combinations, product
 
@@ -85,6 +85,21 @@ def inference(*premises: object) -> str:
     return _EVIDENCE
 
 
+def states_below(bound: int, triggers: Collection[str] = ()) -> list[RoomState]:
+    """Every state with counters below `bound`, and with none, one or two triggers latched."""
+    return [
+        RoomState(
+            msgs_since_question=question,
+            msgs_since_reply=reply,
+            asker_fire_count=fires,
+            triggered=frozenset(latched),
+        )
+        for question, reply, fires in product(range(bound), repeat=3)
+        for size in range(3)
+        for latched in combinations(triggers, size)
+    ]
+
+
 def gat_of(theory: Theory[AnyMove]) -> GAT:
     """`TURNS`, with a constant for each of the theory's roles and arms."""
     return TURNS.extend(theory.name, *(constant for constant, _ in _constants(theory)))
@@ -98,10 +113,12 @@ def model_of(
 ) -> Model:
     """The theory's own enums, decoder, guards and schedules, over finitely many states.
 
-    By default the counters run from 0 to 2, which is either side of the default `limits`, with
-    no trigger latched, each alone, and each pair.
+    By default the counters run from 0 to 2, on both sides of thresholds of 2, 1 and 2, and any
+    role's trigger may be latched.
     """
     fibers = {fiber.role: fiber for fiber in theory.fibers}
+    if states is None:
+        states = states_below(3, [role.value for role in fibers])
 
     def plays(state: RoomState, limits: Thresholds, move: AnyMove) -> bool:
         return any(
@@ -118,7 +135,7 @@ def model_of(
             PAIR: lambda role, arm: theory.decode(role.value, arm.value),
             ROLE_OF: lambda move: move.role,
             ARM_OF: lambda move: move.arm,
-            STATE: _small_states(theory) if states is None else states,
+            STATE: states,
             LIMITS: limits,
             FIRES: proposition(lambda s, t, role: theory.guards[role](s, t)),
             UNSCHEDULED: proposition(lambda s, t, role: fibers[role].schedule(s, t) is None),
@@ -136,18 +153,3 @@ def _constants(theory: Theory[AnyMove]) -> Iterable[tuple[gat.Symbol, Enum]]:
         yield role_constant(fiber.role), fiber.role
         for move in fiber.moves:
             yield arm_constant(fiber.role, move.arm), move.arm
-
-
-def _small_states(theory: Theory[AnyMove]) -> list[RoomState]:
-    names = [fiber.role.value for fiber in theory.fibers]
-    return [
-        RoomState(
-            msgs_since_question=question,
-            msgs_since_reply=reply,
-            asker_fire_count=fires,
-            triggered=frozenset(latched),
-        )
-        for question, reply, fires in product(range(3), repeat=3)
-        for size in range(3)
-        for latched in combinations(names, size)
-    ]
