@@ -1,18 +1,19 @@
 """Checks on the numbers that callers pass in."""
 
+import struct
 from numbers import Real
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import force_setattr
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from sail_core.errors import UsageError
 
 
 def require_between(name: str, value: object, least: float, most: float) -> float:
     """`value` as a float, if it is a number in that range. NaN is in no range."""
-    if isinstance(value, float | Real | np.bool_) and least <= float(value) <= most:
+    if isinstance(value, float | Real | np.bool_) and least <= value <= most:
         return float(value)
     raise UsageError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
 
@@ -31,13 +32,18 @@ def require_seed(seed: int | None) -> "np.random.SeedSequence":
     return np.random.SeedSequence(seed)
 
 
-def require_unit(name: str, values: ArrayLike) -> NDArray[np.float64]:
-    """`values` as an array, if every one is a number from 0 to 1."""
+def require_all_between(
+    name: str, values: object, least: float, most: float
+) -> NDArray[np.float64]:
+    """`values` as an array of floats, if every one is a number in that range."""
     try:
+        if isinstance(values, list) and values and isinstance(values[0], int | float):
+            # Twice as fast as NumPy, which goes through a list once just to learn its type.
+            values = np.frombuffer(struct.pack(f"{len(values)}d", *values))
         array = np.asarray(values).astype(np.float64, casting="same_kind", copy=False)
-    except (TypeError, ValueError):
-        raise UsageError(f"{name} must be an array of numbers from 0 to 1") from None
-    if array.size and not (array.min() >= 0 and array.max() <= 1):
-        stray = array[~((array >= 0) & (array <= 1))][0]
-        raise UsageError(f"{name} must be numbers from 0 to 1, not {stray}")
+    except (TypeError, ValueError, struct.error):
+        raise UsageError(f"{name} must be an array of numbers from {least:g} to {most:g}") from None
+    if array.size:
+        require_between(f"each of {name}", float(array.min()), least, most)
+        require_between(f"each of {name}", float(array.max()), least, most)
     return array

@@ -13,7 +13,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 # Below this a Beta has so much mass within rounding of 0 and 1 that draws tie, and the chance
 # of each arm's draw being the largest would depend on the floating-point format.
-LEAST_SHAPE = 0.25
+LEAST_SHAPE = 0.3
 MOST_COUNT = 1e10
 
 

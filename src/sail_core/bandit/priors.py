@@ -6,17 +6,17 @@ few rooms happen to agree, so κ is averaged over its posterior instead, and the
 by what is still unknown about μ. Little evidence then gives a weak prior.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sail_core.bandit.arguments import require_between
 from sail_core.bandit.belief import LEAST_SHAPE, MOST_COUNT, Floats, Prior
+from sail_core.bandit.positions import Arm
 from sail_core.errors import UsageError
 
-Arm = TypeVar("Arm", bound=Hashable)
 Counts: TypeAlias = Mapping[Arm, tuple[float, float]]
 """One room's successes and failures for each arm."""
 

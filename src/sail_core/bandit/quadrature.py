@@ -16,7 +16,7 @@ from scipy.special import betainc, betaln
 
 from sail_core.bandit.belief import Floats
 
-_TOLERANCE = 5e-8
+_TOLERANCE = 2e-7
 """The estimated error allowed in one panel."""
 _NEGLIGIBLE = 1e-11
 """A panel with less chance than this of holding the largest draw is skipped."""
@@ -24,8 +24,9 @@ _ROUNDS = 16
 _ARMS_AT_ONCE = 600
 """Keeps the working arrays in the processor's cache."""
 
-_KNOTS = np.array([-6.0, -2, -1, 0, 1, 2, 6])
-_FINER = np.array([0, 1 / 256, 1 / 16, 1 / 4, 1 / 2, 3 / 4, 15 / 16, 255 / 256, 1])
+_KNOTS = np.array([-8.0, -3, -1, 0, 1, 3, 8]).reshape(-1, 1, 1)
+_FINER = np.array([0, 2**-12, 2**-6, 1 / 4, 1 / 2, 3 / 4, 1 - 2**-6, 1 - 2**-12, 2])
+"""Where a failed panel is cut. The last overshoots, to be clipped exactly to the panel's end."""
 
 
 def _rule(order: int) -> tuple[Floats, Floats, Floats]:
@@ -48,11 +49,13 @@ _NODES, _WEIGHTS, _PARTIAL = _rule(20)
 def win_probabilities(alpha: Floats, beta: Floats, background: Floats) -> Floats:
     """Each arm's chance of winning each decision. All four arrays are (decisions, arms)."""
     size = max(1, _ARMS_AT_ONCE // alpha.shape[1])
-    parts = (slice(start, start + size) for start in range(0, len(alpha), size))
-    wins = np.concatenate([_integrate(alpha[p].T, beta[p].T, -background[p].T) for p in parts])
+    wins = np.empty(alpha.shape)
+    for start in range(0, len(wins), size):
+        part = slice(start, start + size)
+        wins[part] = _integrate(alpha[part].T, beta[part].T, -background[part].T)
     wins = np.maximum(wins, 0.0)
-    chances: Floats = wins / wins.sum(axis=1, keepdims=True)
-    return chances
+    wins /= wins.sum(axis=1, keepdims=True)
+    return wins
 
 
 def _integrate(alpha: Floats, beta: Floats, low: Floats) -> Floats:
@@ -61,14 +64,13 @@ def _integrate(alpha: Floats, beta: Floats, low: Floats) -> Floats:
     wins = np.zeros(alpha.shape[::-1])
     decision, cuts = np.arange(len(wins)), _first_cuts(alpha, beta, low)
     for rounds_left in reversed(range(_ROUNDS)):
-        decision, left, right, shares, error = _panels(arms, decision, cuts)
+        decision, ends, shares, error = _panels(arms, decision, cuts)
         rough = error > (_TOLERANCE if rounds_left else np.inf)
         np.add.at(wins, decision, (shares * ~rough).T)
         if not rough.any():
             break
-        decision, left, right = decision[rough], left[rough, None], right[rough, None]
+        decision, (left, right) = decision[rough], ends[:, rough, None]
         cuts = np.minimum(left + (right - left) * _FINER, right)
-        cuts[:, -1:] = right
     return wins
 
 
@@ -82,52 +84,52 @@ def _first_cuts(alpha: Floats, beta: Floats, low: Floats) -> Floats:
     mean = alpha / total
     deviation = np.sqrt(mean * (1 - mean) / (total + 1))
     spacing = np.exp2(np.ceil(np.log2(2.5 * deviation)))
-    knots = (np.rint((low + mean) / spacing) + _KNOTS[:, None, None]) * spacing
-    knots = np.minimum(np.maximum(knots, low), low + 1)
-    # The largest draw is seldom under the highest of the first knots, so one panel does for that.
-    knots = np.maximum(knots, knots[0].max(axis=0)).reshape(-1, low.shape[1])
+    knots = (np.rint((low + mean) / spacing) + _KNOTS) * spacing
     start = low.max(axis=0, keepdims=True)
-    return np.sort(np.concatenate([start, knots, start + 1]).T)
+    # The top of an arm's support needs a cut of its own only if the density ends abruptly.
+    knots = np.minimum(knots, np.where(beta < 6, low, start) + 1)
+    # The largest draw is seldom under the highest of the first knots, so one panel does for that.
+    knots = np.maximum(knots, np.maximum(knots[0].max(axis=0), start))
+    return np.sort(np.concatenate([start, *knots, start + 1]).T)
 
 
 def _panels(
     arms: Floats, decision: NDArray[np.intp], cuts: Floats
-) -> tuple[NDArray[np.intp], Floats, Floats, Floats, Floats]:
+) -> tuple[NDArray[np.intp], Floats, Floats, Floats]:
     """For each panel between the cuts: its decision, two ends, each arm's share, and the error."""
     distinct = np.ones(cuts.shape, dtype=bool)
     distinct[:, 1:] = cuts[:, 1:] > cuts[:, :-1]
     row, edge = distinct.nonzero()[0], cuts[distinct]
     decision = decision[row]
-    alpha, beta, log_norm, low = arms[:, :, decision]
+    alpha, beta, log_norm, low = arms.take(decision, axis=2)
     # The divisor is 1 but for rounding. It makes the top of an arm's support exactly 1.
     x = (edge - low) / (low + 1 - low)
-    below = betainc(alpha, beta, np.minimum(np.maximum(x, 0.0), 1.0))
+    below = betainc(alpha, beta, np.minimum(x, 1.0))
     all_below, others_below = _products(below)
 
     chance = all_below[1:] - all_below[:-1]
-    start = ((row[1:] == row[:-1]) & (chance > _NEGLIGIBLE)).nonzero()[0]
-    end = start + 1
-    width = edge[end] - edge[start]
-    nodes = x[:, start, None] + width[:, None] * _NODES
-    height = _density(nodes, alpha[:, start, None], beta[:, start, None], log_norm[:, start, None])
-    height *= width[:, None]
-    missed = below[:, end] - below[:, start] - height @ _WEIGHTS
-    height += missed[..., None]
-    inside = np.minimum(below[:, start, None] + height @ _PARTIAL, 1.0)
-    shares = (height * _products(inside)[1]) @ _WEIGHTS
+    left = ((row[1:] == row[:-1]) & (chance > _NEGLIGIBLE)).nonzero()[0]
+    at_edges = np.array([below, others_below, x, alpha, beta, log_norm])
+    at_left = at_edges.take(left, axis=2)
+    mass, rivalry, width = at_edges[:3].take(left + 1, axis=2) - at_left[:3]
+    below, _, x, alpha, beta, log_norm = at_left[..., None]
+    width = width[..., None]
 
+    height = _density(x + width * _NODES, alpha, beta, log_norm) * width
+    missed = mass - height @ _WEIGHTS
+    height += missed[..., None]
+    inside = np.minimum(below + height @ _PARTIAL, 1.0)
+    shares = (height * _products(inside)[1]) @ _WEIGHTS
     # Mass put in the wrong part of a panel matters only as far as the rivals vary across it.
-    misplaced = np.abs(missed) * (others_below[:, end] - others_below[:, start])
-    error = misplaced.sum(axis=0) + np.abs(shares.sum(axis=0) - chance[start])
-    return decision[start], edge[start], edge[end], shares, error
+    error = np.abs(missed * rivalry).sum(axis=0) + np.abs(shares.sum(axis=0) - chance[left])
+    return decision[left], np.array([edge[left], edge[left + 1]]), shares, error
 
 
 def _density(x: Floats, alpha: Floats, beta: Floats, log_norm: Floats) -> Floats:
-    supported = (x > 0) & (x < 1)
-    x = np.where(supported, x, 0.5)
-    exponent = (alpha - 1) * np.log(x) + (beta - 1) * np.log(1 - x) - log_norm
-    # exp is several times slower where it underflows.
-    density: Floats = np.exp(np.maximum(exponent, -100.0)) * supported
+    """The Beta density. Its arguments are kept where log and exp are finite, and quick."""
+    inner = np.minimum(np.maximum(x, 1e-100), 1 - 1e-16)
+    exponent = (alpha - 1) * np.log(inner) + (beta - 1) * np.log(1 - inner) - log_norm
+    density: Floats = np.exp(np.maximum(exponent, -100.0)) * (inner == x)
     return density
 
 

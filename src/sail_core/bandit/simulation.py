@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sail_core.bandit.arguments import require_seed, require_unit
+from sail_core.bandit.arguments import require_all_between, require_seed
 from sail_core.bandit.belief import Floats, Prior
 from sail_core.bandit.policies import Policy, require_policy
 from sail_core.errors import UsageError
@@ -92,7 +92,7 @@ def lai_robbins(means: ArrayLike) -> Floats:
 
 
 def _require_means(means: ArrayLike) -> Floats:
-    table = np.atleast_2d(require_unit("means", means))
+    table = np.atleast_2d(require_all_between("means", means, 0, 1))
     if table.ndim != 2 or not table.size:
         raise UsageError(f"means must have the shape (runs, arms), not {table.shape}")
     return np.ascontiguousarray(table)

@@ -1,0 +1,231 @@
+"""A bandit that chooses and learns one step at a time."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sail_core.bandit import saved
+from sail_core.bandit.arguments import require_all_between, require_between, require_seed
+from sail_core.bandit.belief import Belief, Prior
+from sail_core.bandit.evidence import Evidence
+from sail_core.bandit.policies import Policy, Thompson, require_policy
+from sail_core.bandit.positions import Arm, Positions
+from sail_core.errors import InputError, UsageError
+
+_LATEST = 1e30
+_PLAIN = frozenset((float, int, bool))
+
+
+class Bandit(Generic[Arm]):
+    """Chooses among hashable arms and learns from rewards between 0 and 1.
+
+    It is safe to share between threads. Only `choose` uses up randomness, and a call that raises
+    changes nothing. With a `half_life`, evidence loses half its weight in that much time, in
+    whatever unit the caller gives as `at`.
+
+    >>> bandit = Bandit(["hint", "quiz"], seed=1)
+    >>> bandit.update("quiz", 1.0)
+    >>> round(bandit.probabilities()["quiz"], 6)
+    0.666667
+    """
+
+    __slots__ = ("_arms", "_evidence", "_lock", "_policy", "_positions", "_rng")
+
+    def __init__(
+        self,
+        arms: Iterable[Arm],
+        *,
+        policy: Policy = Thompson(),  # noqa: B008 (it is frozen)
+        seed: int | None = None,
+        priors: Mapping[Arm, Prior] | None = None,
+        backgrounds: Mapping[Arm, float] | None = None,
+        half_life: float | None = None,
+    ) -> None:
+        listed = arms.tolist() if isinstance(arms, np.ndarray) else list(arms)
+        self._name(listed)
+        priors, backgrounds, flat = priors or {}, backgrounds or {}, Prior()
+        self._positions.of_log([*priors, *backgrounds])
+        beliefs = [
+            Belief(prior=priors.get(arm, flat), background=backgrounds.get(arm, 0.0))
+            for arm in listed
+        ]
+        self._evidence = Evidence(beliefs, half_life)
+        self._policy = require_policy(policy)
+        self._rng = np.random.Generator(np.random.PCG64(require_seed(seed)))
+        self._lock = threading.Lock()
+
+    @property
+    def arms(self) -> tuple[Arm, ...]:
+        return self._arms
+
+    @property
+    def policy(self) -> Policy:
+        return self._policy
+
+    def choose(self, among: Iterable[Arm] | None = None) -> Arm:
+        """An arm to play, from all of them or only from `among`."""
+        with self._lock:
+            known = self._evidence
+            if among is None:
+                return self._arms[
+                    self._policy._pick(
+                        known.alpha, known.beta, known.background, known.steps, self._rng
+                    )
+                ]
+            available = self._available(among)
+            return self._arms[available[self._policy._pick(*known.subset(available), self._rng)]]
+
+    def update(self, arm: Arm, reward: float, *, at: float | None = None) -> None:
+        """Learn from one reward. A bandit that forgets needs `at`: when the arm was played."""
+        if type(reward) not in _PLAIN or not 0 <= reward <= 1:
+            reward = require_between("a reward", reward, 0, 1)
+        with self._lock:
+            known = self._evidence
+            try:
+                position = self._positions[arm]
+            except TypeError:
+                raise UsageError(f"{arm!r} is not hashable, so it is not an arm") from None
+            if known.half_life is None:
+                known.learn(position, reward, 1.0 - reward)
+            else:
+                at = _require_time(at)
+                known.age(at)
+                weight = known.weight(at)
+                known.learn(position, weight * reward, weight * (1.0 - reward))
+
+    def update_many(
+        self,
+        arms: Sequence[Arm] | NDArray[Any],
+        rewards: ArrayLike,
+        *,
+        at: ArrayLike | None = None,
+    ) -> None:
+        """Learn from a whole log, as `update` would from each of its rows, or from none of it."""
+        values = require_all_between("rewards", rewards, 0, 1)
+        with self._lock:
+            known = self._evidence
+            positions = self._positions.of_log(arms)
+            if values.shape != positions.shape:
+                raise UsageError(f"{len(positions)} arms need as many rewards, not {values.shape}")
+            weights = None
+            if known.half_life is not None and values.size:
+                times = require_all_between("at", at, -_LATEST, _LATEST)
+                if times.shape != values.shape:
+                    raise UsageError(f"{len(values)} rewards need as many times, not {times.shape}")
+                known.age(float(times.max()))
+                weights = known.weight(times)
+                values = values * weights
+            plays = np.bincount(positions, weights).tolist()
+            for position, won in enumerate(np.bincount(positions, values).tolist()):
+                known.learn(position, won, max(plays[position] - won, 0.0))
+
+    def tick(self, now: float) -> None:
+        """Age the evidence to `now`, if this bandit forgets. Its clock never runs backwards."""
+        with self._lock:
+            self._evidence.age(_require_time(now))
+
+    def beliefs(self, among: Iterable[Arm] | None = None) -> dict[Arm, Belief]:
+        """What is known of each arm."""
+        with self._lock:
+            available = range(len(self._arms)) if among is None else self._available(among)
+            return {self._arms[i]: self._evidence.belief(i) for i in available}
+
+    def counts(self) -> dict[Arm, tuple[float, float]]:
+        """Each arm's successes and failures, as `fit_priors` takes them."""
+        return {arm: (b.successes, b.failures) for arm, b in self.beliefs().items()}
+
+    def probabilities(self, among: Iterable[Arm] | None = None) -> dict[Arm, float]:
+        """Each arm's chance of being what `choose(among)` returns next."""
+        beliefs = self.beliefs(among)
+        return dict(zip(beliefs, self._policy.probabilities([*beliefs.values()]), strict=True))
+
+    def add(self, arm: Arm, belief: Belief = Belief()) -> None:  # noqa: B008 (it is frozen)
+        """Offer a new arm, or bring back a retired one with what was known of it."""
+        if not isinstance(belief, Belief):
+            raise UsageError(f"belief must be a Belief, not {belief!r}")
+        with self._lock:
+            self._name([*self._arms, arm])
+            self._evidence = self._evidence.holding([*self._evidence.beliefs(), belief])
+
+    def retire(self, arm: Arm) -> Belief:
+        """Remove an arm, and return what was known of it."""
+        with self._lock:
+            (position,) = self._available([arm])
+            beliefs = self._evidence.beliefs()
+            belief = beliefs.pop(position)
+            self._name(self._arms[:position] + self._arms[position + 1 :])
+            self._evidence = self._evidence.holding(beliefs)
+            return belief
+
+    def to_json(self) -> str:
+        """The whole state. The bandit that `from_json` makes of it goes on as this one would."""
+        return saved.encode(self.__getstate__())
+
+    @classmethod
+    def from_json(cls, text: str | bytes, *, arms: Iterable[Arm] | None = None) -> Bandit[Arm]:
+        """Load a saved bandit. Pass its `arms` unless they are plain strings or numbers."""
+        state = saved.decode(text, arms)
+        bandit = cls.__new__(cls)
+        try:
+            bandit.__setstate__(state)
+        except (ValueError, OverflowError) as error:
+            raise InputError(f"this is not a saved bandit: {error}") from None
+        return bandit
+
+    def __getstate__(self) -> saved.Saved:
+        with self._lock:
+            random = self._rng.bit_generator.state["state"]
+            return saved.Saved(
+                version=1,
+                arms=self._arms,
+                plain_arms=saved.are_plain(self._arms),
+                beliefs=tuple(self._evidence.beliefs()),
+                policy=self._policy,
+                half_life=self._evidence.half_life,
+                now=self._evidence.now,
+                random=(hex(random["state"]), hex(random["inc"])),
+            )
+
+    def __setstate__(self, state: saved.Saved) -> None:
+        Bandit.__init__(self, state.arms, policy=state.policy)
+        now = None if state.now is None else _require_time(state.now)
+        self._evidence = Evidence(state.beliefs, state.half_life, now)
+        position, increment = (int(number, 16) for number in state.random)
+        generator = self._rng.bit_generator
+        generator.state = {**generator.state, "state": {"state": position, "inc": increment | 1}}
+
+    def __repr__(self) -> str:
+        return f"Bandit({list(self._arms)!r}, policy={self._policy!r})"
+
+    def _name(self, arms: Sequence[Arm]) -> None:
+        try:
+            positions = Positions((arm, position) for position, arm in enumerate(arms))
+        except TypeError as error:
+            raise UsageError(f"arms must be hashable: {error}") from None
+        if not arms:
+            raise UsageError("a bandit needs at least one arm")
+        for position, arm in enumerate(arms):
+            if positions[arm] != position:
+                raise UsageError(f"{arm!r} cannot be an arm twice")
+        self._arms, self._positions = tuple(arms), positions
+
+    def _available(self, among: Iterable[Arm]) -> list[int]:
+        """Sorted, so that a seeded choice does not depend on the order of a set."""
+        try:
+            available = sorted(set(map(self._positions.__getitem__, among)))
+        except TypeError as error:
+            raise UsageError(f"among must be a collection of hashable arms: {error}") from None
+        if not available:
+            raise UsageError("there is no arm to choose from")
+        return available
+
+
+def _require_time(at: object) -> float:
+    if at is None:
+        raise UsageError("a bandit with a half_life needs at=, the time when the arm was played")
+    return require_between("a time", at, -_LATEST, _LATEST)

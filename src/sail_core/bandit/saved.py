@@ -1,0 +1,73 @@
+"""A bandit's whole state as JSON."""
+
+import json
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from sail_core.bandit.belief import Belief
+from sail_core.bandit.policies import Policy
+from sail_core.errors import InputError, UsageError
+
+
+class Saved(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """All that a bandit's future depends on."""
+
+    version: Literal[1]
+    arms: tuple[Any, ...]
+    plain_arms: bool
+    """Whether JSON gives the arms back as they were. It does not for enums, tuples or records."""
+    beliefs: tuple[Belief, ...]
+    policy: Policy
+    half_life: float | None
+    now: float | None
+    random: tuple[str, str]
+    """PCG64's state and increment in hexadecimal, since many JSON readers round 128-bit numbers."""
+
+
+def are_plain(arms: Iterable[object]) -> bool:
+    return all(type(arm) in (str, int, float, bool, type(None)) for arm in arms)
+
+
+def encode(saved: Saved) -> str:
+    """JSON that `decode` can read, or an error now rather than when it is too late."""
+    names = list(_by_json(saved.arms))
+    return msgspec.json.encode(
+        msgspec.structs.replace(saved, arms=tuple(map(msgspec.Raw, names)))
+    ).decode()
+
+
+def decode(text: str | bytes, arms: Iterable[Hashable] | None) -> Saved:
+    """Read saved JSON. Each saved arm becomes the one of `arms` that is written the same way."""
+    try:
+        saved = msgspec.convert(json.loads(text), Saved)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not a saved bandit: {error}") from None
+    if len(saved.arms) != len(saved.beliefs):
+        raise InputError("this is not a saved bandit: it needs one belief for each arm")
+    if arms is None:
+        if not saved.plain_arms:
+            raise UsageError("this bandit's arms are not strings or numbers: pass them as arms=")
+        return saved
+    known = _by_json(list(dict.fromkeys(arms)))
+    try:
+        return msgspec.structs.replace(saved, arms=tuple(known[_json(a)] for a in saved.arms))
+    except KeyError as error:
+        raise UsageError(f"the saved arm {error.args[0]} is missing from arms=") from None
+
+
+def _by_json(arms: Sequence[Hashable]) -> dict[str, Hashable]:
+    known = {_json(arm): arm for arm in arms}
+    if len(known) < len(arms):
+        raise UsageError("two arms look the same in JSON, so they could not be told apart")
+    return known
+
+
+def _json(arm: object) -> str:
+    try:
+        builtins = msgspec.to_builtins(arm, order="deterministic")
+        return json.dumps(builtins, sort_keys=True, allow_nan=False)
+    except (TypeError, ValueError):
+        raise UsageError(f"the arm {arm!r} cannot be written as JSON") from None
