@@ -1,5 +1,6 @@
 """The `sail` command. Each subcommand is the `command` of the module with its name."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,6 +34,8 @@ def sail() -> None:
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run `sail` and return its exit code. Bad input gives one line and the code 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every message.
     try:
         return int(sail.main(args, prog_name="sail", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:

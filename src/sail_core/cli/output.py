@@ -42,7 +42,9 @@ def table(header: Iterable[str], rows: Iterable[Iterable[object]], *, labels: in
 def progress() -> Progress:
     """Progress bars on standard error, if a person is watching it."""
     errors = console(stderr=True)
-    return Progress(console=errors, transient=True, disable=not errors.is_terminal)
+    return Progress(
+        console=errors, transient=True, redirect_stdout=False, disable=not errors.is_terminal
+    )
 
 
 def print_json(value: object) -> None:

@@ -18,6 +18,7 @@ from sail_core.judge.message import Message
 from sail_core.judge.phrasing import Phrasing
 from sail_core.judge.playbook import Extension, Playbook, Tactic, tactic
 from sail_core.judge.quoting import defuse, fence
+from sail_core.judge.rules import Rules
 from sail_core.judge.scene import Scene
 from sail_core.judge.settings import LESSON, Mode, Pacing, Settings
 from sail_core.judge.store import MemoryStore, Store
@@ -45,6 +46,7 @@ __all__ = [
     "Phrasing",
     "Playbook",
     "Retracted",
+    "Rules",
     "Scene",
     "Scored",
     "Sent",

@@ -25,7 +25,7 @@ def admit(
         old = store.charter()
         if old is not None:
             before, after = {key[:2] for key in old.moves}, {key[:2] for key in moves}
-            if migrate is not None and before != after:
+            if migrate is not None and (before - after or old.playbook != name):
                 _migrate(store, old, playbook, migrate, half_life)
             elif old.playbook != name:
                 raise StoreError(
@@ -39,7 +39,7 @@ def admit(
                 )
         if seed is None:
             seed = secrets.randbits(63) if old is None else old.seed
-        if (charter := Charter(playbook=name, moves=moves, seed=seed)) != old:
+        if (charter := Charter(playbook=name, moves=moves, seed=int(seed))) != old:
             store.put_charter(charter)
     return seed
 

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sail_core.judge.phrasing import quote
 from sail_core.rewards import Fact, Line, Signals
 
 Extractor: TypeAlias = Callable[[str], Iterable[Fact]]
@@ -69,16 +70,20 @@ class FactStore(Struct, frozen=True):
                     yield earlier, later
 
     def raised(self, text: str, heard: int) -> "FactStore":
-        """Note that a turn brought up the facts whose subjects this text names."""
+        """Note that a turn brought up the facts whose openings this text quotes."""
         return FactStore(
             tuple(
-                replace(entry, heard=heard, raised=True) if entry.fact.subject in text else entry
+                replace(entry, heard=heard, raised=True) if _opening(entry.fact) in text else entry
                 for entry in self.entries
             )
         )
 
     def without(self, erased: Callable[[Line], bool]) -> "FactStore":
         return FactStore(tuple(e for e in self.entries if not any(map(erased, e.fact.sources))))
+
+
+def _opening(fact: Fact) -> str:
+    return quote(f"{fact.subject} {fact.predicate}")
 
 
 def _restates(old: Fact, new: Fact, signals: Signals) -> bool:

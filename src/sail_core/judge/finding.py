@@ -1,5 +1,6 @@
 """Where each of SAIL's moves finds its focus. Finding none is a reason to stay silent."""
 
+from datetime import timedelta
 from itertools import combinations
 
 from sail_core.judge.facts import Entry
@@ -8,6 +9,8 @@ from sail_core.rewards import Choice, Claim, Drift, Feature, Line, Recall
 
 RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
+STALE = timedelta(hours=12)
+"""So has one from before a long break."""
 OFF_SCREEN = 10
 """A fact must be this far back before recalling it takes any effort."""
 REVISIT = 100
@@ -15,17 +18,18 @@ REVISIT = 100
 
 
 def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
-    recent = {line.id for line in scene.lines[-reach:]}
+    recent = {line.id for line in scene.lines[-reach:] if scene.now - line.at < STALE}
     claims = [claim for claim in scene.claims if claim.line.id in recent]
     return [] if len(claims) == 1 and _in_passing(claims[0], scene) else claims
 
 
 def _in_passing(claim: Claim, scene: Scene) -> bool:
     """A flat statement that nobody else is talking about is a report, and not a position."""
-    if claim.strength > 1 or scene.topic is not None:
+    if claim.strength > 1:
         return False
     others = [line.text for line in scene.lines[-RECENT:] if line.author != claim.line.author]
-    return not scene.signals.terms(claim.text) & scene.signals.terms("\n".join(others))
+    talk = "\n".join([*others, scene.topic or ""])
+    return not scene.signals.terms(claim.text) & scene.signals.terms(talk)
 
 
 def _strongest(claims: list[Claim]) -> Claim | None:
@@ -54,11 +58,12 @@ def earlier_fact(scene: Scene) -> Recall | None:
     for entry in sorted(candidates, key=lambda entry: entry.heard):
         fact = entry.fact
         subject = terms(fact.subject)
-        answer = terms(fact.object) - subject
+        answer = terms(fact.object) - subject - terms(fact.predicate)
         # In a room with no lesson, an old remark is worth recalling only while its subject is live.
         relevant = fact.source is None or scene.topic is not None or subject <= on_screen
         if relevant and 2 * len(answer & on_screen) < len(answer):
-            return Recall(subject=fact.subject, answer=fact.object, sources=fact.sources)
+            cue = f"{fact.subject} {fact.predicate}"
+            return Recall(cue=cue, answer=fact.object, sources=fact.sources)
     return None
 
 

@@ -52,6 +52,8 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
     claim = None if asks else _claim(line, room, signals)
     if facts is None:
         facts = signals.facts(claim.text) if claim else ()
+    elif names_anyone(line, room.lines):
+        facts = ()
     store = room.facts
     for fact in facts:
         store = store.add(replace(fact, source=line), heard, signals)

@@ -50,16 +50,14 @@ class Phrasing:
             raise UsageError(f"every template needs a field that this {type(focus).__name__} lacks")
         fullest = [template for template, size in usable.items() if size == max(usable.values())]
         return "".join(
-            literal + ("" if field is None else _quote(str(values[field])))
+            literal + ("" if field is None else quote(str(values[field])))
             for literal, field, _, _ in Formatter().parse(fullest[variant % len(fullest)])
         )
 
     def prompt(self, draft: str, context: Sequence[Line]) -> str:
         """The instruction, with the chat and the draft fenced as data and nobody named."""
         speakers = list(dict.fromkeys(line.author for line in context))
-        chat = [
-            f"person {speakers.index(line.author) + 1}: {_quote(line.text)}" for line in context
-        ]
+        chat = [f"person {speakers.index(line.author) + 1}: {quote(line.text)}" for line in context]
         data = "\n".join([*chat, f"draft: {draft}"])
         return f"{self.instruction}\n{_GROUND_RULES}\n\n{fence(data)}"
 
@@ -68,6 +66,7 @@ def _fields(template: str) -> Iterator[str]:
     return (field for _, field, _, _ in Formatter().parse(template) if field is not None)
 
 
-def _quote(text: str) -> str:
+def quote(text: str) -> str:
+    """A text as it appears inside a turn: safe to post, and of bounded length."""
     safe = defuse(text).replace("“", "‘").replace("”", "’")
     return safe if len(safe) <= MAX_QUOTE else f"{safe[: MAX_QUOTE - 1]}…"

@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from hashlib import blake2b
-from typing import Generic, TypeVar, get_args
+from numbers import Integral
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from sail_core.bandit import Belief, Policy, Prior, Thompson
+from sail_core.bandit.policies import require_policy
 from sail_core.errors import UsageError
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.events import Event, Transcript
@@ -48,15 +50,10 @@ class Rules(Generic[M_co]):
     retention: timedelta = DEFAULT_RETENTION
 
     def __post_init__(self) -> None:
-        kinds = {
-            "playbook": Playbook,
-            "seed": int,
-            "settings": Settings,
-            "policy": get_args(Policy),
-        }
-        for name, kind in kinds.items():
-            if not isinstance(value := getattr(self, name), kind):  # type: ignore[arg-type]
+        for name, kind in (("playbook", Playbook), ("seed", Integral), ("settings", Settings)):
+            if not isinstance(value := getattr(self, name), kind):
                 raise UsageError(f"{value!r} cannot be a judge's {name}")
+        require_policy(self.policy)
         if not isinstance(self.hold, int | float) or not 0 <= self.hold <= 1:
             raise UsageError(f"hold must be a probability between 0 and 1, not {self.hold!r}")
         for name, span in (("retention", self.retention), ("half_life", self.half_life)):

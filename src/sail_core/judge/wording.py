@@ -22,12 +22,11 @@ ENGLISH_WORDING: Wording = {
     ),
     AskerArm.RETRIEVAL_PRACTICE: Phrasing(
         templates=(
-            "Without scrolling up, what was said earlier about “{subject}”?",
-            "From memory: what was the point about “{subject}”?",
-            "Before we go on, who can recall what we had on “{subject}”?",
+            "Without scrolling up, how does this end: “{cue} …”?",
+            "From memory, who can finish this one: “{cue} …”?",
+            "Before we go on, what is missing here, without looking it up: “{cue} …”?",
         ),
-        instruction=_ASK
-        + "gets them to recall, from memory, the earlier point on the quoted subject.",
+        instruction=_ASK + "gets them to finish the quoted sentence from memory.",
     ),
     AskerArm.METACOGNITIVE_CALIBRATION: Phrasing(
         templates=(

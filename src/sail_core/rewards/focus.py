@@ -34,7 +34,7 @@ class Claim(Struct, frozen=True, kw_only=True):
 class Recall(Struct, frozen=True, kw_only=True):
     """An earlier fact, split into the cue that the bot gives and the answer that it keeps back."""
 
-    subject: str
+    cue: str
     answer: str
     sources: tuple[Line, ...] = ()
 

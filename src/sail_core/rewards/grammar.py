@@ -64,7 +64,8 @@ CHATTER = _words(
 # These mark a report of how things are going, unless the speaker is arguing a point.
 SITUATED = _words(
     """here now still again anymore already currently today tomorrow yesterday morning weather
-    coffee great our"""
+    coffee great our monday tuesday wednesday thursday friday saturday sunday midnight noon week
+    page o'clock"""
 )
 ADVERBS = _words("maybe probably perhaps surely definitely obviously really only all also still")
 GENERAL = _words(

@@ -56,7 +56,7 @@ def _own_explanation(claim: Claim, replies: Sequence[Line], signals: Signals) ->
 
 
 def _recall(fact: Recall, replies: Sequence[Line], signals: Signals) -> Score:
-    answer = signals.terms(fact.answer) - signals.terms(fact.subject)
+    answer = signals.terms(fact.answer) - signals.terms(fact.cue)
     originals = {line.text for line in fact.sources}
 
     def grade(reply: str) -> float:

@@ -117,7 +117,7 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         return len(words) >= 5 and bool(_OBLIGATION.search(" ".join(words[1:4])))
     if first in grammar.POINTERS:
         return framed and first != "there" and len(terms(body)) >= 5
-    if first in grammar.NOT_SUBJECTS or _VOCATIVE.match(body):
+    if first in grammar.NOT_SUBJECTS or words[:2] == ["no", "way"] or _VOCATIVE.match(body):
         return False
     for index, (before, word, after) in enumerate(
         zip(words[:8], words[1:], words[2:], strict=False)

@@ -1,0 +1,121 @@
+"""The event log as JSON Lines or CSV, and back from JSON Lines."""
+
+import csv
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import IO, Any, TypeAlias
+
+import msgspec
+
+from sail_core.adapters.files import Source, blame, read_json_lines
+from sail_core.judge import Event, Fired, Scored, Store, Transcript
+
+Record: TypeAlias = dict[str, Any]
+
+COLUMNS = (
+    *("event", "room", "turn", "at", "scope", "role", "arm", "number", "scheduled", "held", "hold"),
+    *("propensity", "probabilities", "about", "thread", "message", "cause", "proxy", "reward"),
+    *("reason", "replies"),
+)
+TEXT_COLUMNS = ("said", "context", "reply_text")
+
+_BATCH = 5000
+
+
+def records(store: Store, *, text: bool = False, authors: bool = False) -> Iterator[Record]:
+    """Each event as plain data. A fire gains its probabilities, and a score its transcript.
+
+    A transcript comes only with `text`, and names people only with `authors` too.
+    """
+    transcripts = {each.turn: each for each in store.transcripts()} if text else {}
+    events = store.events()
+    while batch := list(islice(events, _BATCH)):
+        chances = _probabilities(event for event in batch if isinstance(event, Fired))
+        for event in batch:
+            record: Record = _plain(event)
+            if isinstance(event, Fired):
+                record["propensity"] = chances[event.turn][event.arm]
+                record["probabilities"] = chances[event.turn]
+            elif isinstance(event, Scored) and event.turn in transcripts:
+                transcript = transcripts[event.turn]
+                record["transcript"] = _plain(transcript if authors else _anonymous(transcript))
+            yield record
+
+
+def _plain(value: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _probabilities(fires: Iterable[Fired]) -> dict[str, dict[str, float]]:
+    by_policy = defaultdict(list)
+    for fired in fires:
+        by_policy[fired.policy].append(fired)
+    return {
+        fired.turn: {option.arm: p for option, p in zip(fired.options, chances, strict=True)}
+        for policy, group in by_policy.items()
+        for fired, chances in zip(
+            group,
+            policy.batch_probabilities([option.belief for option in f.options] for f in group),
+            strict=True,
+        )
+    }
+
+
+def _anonymous(transcript: Transcript) -> Transcript:
+    """People are numbered within the turn. The foci go, since they hold their authors."""
+    people = list(dict.fromkeys(line.author for line in transcript.lines))
+    lines = [
+        msgspec.structs.replace(line, author=f"person {people.index(line.author) + 1}")
+        for line in transcript.lines
+    ]
+    split = len(transcript.context)
+    return msgspec.structs.replace(
+        transcript, context=tuple(lines[:split]), replies=tuple(lines[split:]), foci={}
+    )
+
+
+def write_json_lines(file: IO[str], rows: Iterable[Record]) -> None:
+    """In ASCII, so that the output is safe on a terminal."""
+    file.writelines(f"{json.dumps(row)}\n" for row in rows)
+
+
+def flatten(record: Record) -> Iterator[Record]:
+    """A record as rows of `COLUMNS` and `TEXT_COLUMNS`: one for each reward, or else one."""
+    row = dict(record)
+    if "probabilities" in row:
+        row["probabilities"] = json.dumps(row["probabilities"])
+    if transcript := row.get("transcript"):
+        row["said"] = transcript["said"]
+        for column, part in (("context", "context"), ("reply_text", "replies")):
+            row[column] = "\n".join(f"{ln['author']}: {ln['text']}" for ln in transcript[part])
+    for reward in row.get("rewards") or [{}]:
+        yield {**row, **reward, "reward": reward.get("value")}
+
+
+def write_csv(file: IO[str], header: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """Write the named columns so that no spreadsheet runs a cell as a formula."""
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(map(_cell, header))
+    writer.writerows([_cell(row.get(column)) for column in header] for row in rows)
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    if not value.isprintable():
+        value = "".join(char if char.isprintable() or char == "\n" else " " for char in value)
+    return f"'{value}" if value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
+
+
+def read_log(source: Source) -> tuple[list[Event], list[Transcript]]:
+    """The events of an exported JSON Lines log, and its transcripts if it has any."""
+    events: list[Event] = []
+    transcripts = []
+    for number, record in read_json_lines(source, Record):
+        with blame(source, number):
+            events.append(msgspec.convert(record, Event))
+            if "transcript" in record:
+                transcripts.append(msgspec.convert(record["transcript"], Transcript))
+    return events, transcripts

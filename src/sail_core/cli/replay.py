@@ -1,0 +1,165 @@
+"""`sail replay`: what the bot would have said in a recorded chat."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib.resources import as_file, files
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import click
+
+from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
+from sail_core.adapters.chats import FORMATS, read_chat
+from sail_core.cli.output import console, json_option, plain, print_json, progress, table
+from sail_core.judge import Scored
+from sail_core.judge.room import MAX_TEXT
+from sail_core.theory import wire
+
+EXAMPLE = files("sail_core.cli") / "study-group.model-written.jsonl"
+CAVEAT = (
+    "Nobody heard these turns. Each rate is a background: how often the arm's proxy fires when "
+    "the bot says nothing. None is an effect of the bot."
+)
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--example", is_flag=True, help="Replay the model-written study group that ships.")
+@click.option("--format", type=click.Choice(FORMATS), help="Needed only if it is not recognised.")
+@click.option("--timezone", help="The IANA zone of times that name none.")
+@click.option("--topic", help="What the room is meant to be working on.")
+@click.option("--lesson", is_flag=True, help="Use the livelier pacing for a lesson.")
+@click.option("--context", type=click.IntRange(0), help="Show only N messages before each turn.")
+@click.option("--seed", default=0, show_default=True, help="Fixes the draws.")
+@json_option
+def command(
+    file: Path | None,
+    example: bool,
+    format: str | None,
+    timezone: str | None,
+    topic: str | None,
+    lesson: bool,
+    context: int | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Show a recorded chat with the turns that the bot would have taken.
+
+    FILE is JSON Lines, CSV, an IRC log, or an export from Slack, Discord, Element or Telegram.
+    """
+    if example == (file is not None):
+        raise click.UsageError("name one chat: either a FILE or --example")
+    settings = replace(LESSON if lesson else Settings(), topic=topic, timezone=timezone or "UTC")
+    with as_file(EXAMPLE) as shipped, progress() as bars:
+        task = bars.add_task("Replaying", total=None)
+        zone = ZoneInfo(timezone) if timezone else None
+        messages = read_chat(file or shipped, format=format, timezone=zone)
+        judge = Judge(seed=seed, settings=settings, store=MemoryStore(turns=None))
+        turns = {
+            index: turn
+            for index, message in enumerate(bars.track(messages, task_id=task))
+            if (turn := judge.rehearse(message))
+        }
+    arms = _summary(judge, list(turns.values()))
+    cut = sum(len(message.text) > MAX_TEXT for message in messages)
+
+    if as_json:
+        shown = [_as_data(turn, messages[index]) for index, turn in turns.items()]
+        print_json(
+            {
+                "messages": len(messages),
+                "truncated": cut,
+                "turns": shown,
+                "arms": arms,
+                "note": CAVEAT,
+            }
+        )
+        return
+    if example:
+        click.echo("This chat is model-written. Its people are made up.")
+    for block in _conversation(messages, turns, context):
+        click.echo(block)
+    out = console()
+    out.print(f"\n{len(turns)} turns in {len(messages):,} messages\n", style="bold")
+    rows = [
+        [*(arm[key] for key in ("role", "arm", "turns", "windows")), _rate(arm["background"])]
+        for arm in arms
+    ]
+    out.print(table(("role", "arm", "turns", "windows", "background"), rows, labels=2))
+    out.print(f"\n{CAVEAT}")
+    if cut:
+        out.print(f"Messages cut to their first {MAX_TEXT:,} characters: {cut}.")
+
+
+def _as_data(turn: Turn, after: Message) -> dict[str, object]:
+    role, arm = wire(turn.move)
+    return {
+        "room": turn.room,
+        "role": role,
+        "arm": arm,
+        "text": turn.text,
+        "at": turn.fired.at,
+        "after": after.id,
+        "about": turn.about,
+        "thread": turn.thread,
+    }
+
+
+def _summary(judge: Judge, turns: Sequence[Turn]) -> list[dict[str, Any]]:
+    """A held turn scores every arm that had a focus, so there are more windows than turns."""
+    rewards = defaultdict(list)
+    for event in judge.events():
+        if isinstance(event, Scored):
+            for reward in event.rewards:
+                rewards[event.role, reward.arm].append(reward.value)
+    taken = Counter(wire(turn.move) for turn in turns)
+    return [
+        {
+            "role": move[0],
+            "arm": move[1],
+            "turns": taken[move],
+            "windows": len(rewards[move]),
+            "background": fmean(rewards[move]) if rewards[move] else None,
+        }
+        for move in map(wire, judge.playbook.theory.moves)
+    ]
+
+
+def _rate(background: float | None) -> str:
+    return "-" if background is None else f"{background:.2f}"
+
+
+def _conversation(
+    messages: Sequence[Message], turns: Mapping[int, Turn], context: int | None
+) -> Iterator[str]:
+    """One block of text for each room and turn, with the rooms one after another."""
+    rooms = defaultdict(list)
+    for index, message in enumerate(messages):
+        if not message.private:
+            rooms[message.room].append(index)
+    width = console().width
+    for room, indices in rooms.items():
+        yield click.style(f"\n# {plain(room)}", bold=True)
+        lines, day = [], None
+        for index in indices:
+            message = messages[index]
+            if message.at.date() != day and context is None:
+                day = message.at.date()
+                lines.append(f"-- {day} --")
+            text = plain(message.text[:MAX_TEXT])
+            lines.append(f"{message.at:%H:%M} {plain(message.author)}: {text}")
+            if turn := turns.get(index):
+                said = textwrap.fill(
+                    turn.text, width, initial_indent=" " * 6, subsequent_indent=" " * 6
+                )
+                bot = click.style(f"  >>> {' / '.join(wire(turn.move))}\n{said}", fg="cyan")
+                yield "\n".join(
+                    [*lines[0 if context is None else max(len(lines) - context, 0) :], bot]
+                )
+                lines = []
+        if lines and context is None:
+            yield "\n".join(lines)
