@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import fsum, inf
 from typing import TypeVar
 
 from sail_core.errors import UsageError
 
-T = TypeVar("T", bound=Hashable)
-U = TypeVar("U", bound=Hashable)
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 class Dist(Mapping[T, float]):
