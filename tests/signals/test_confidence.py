@@ -142,3 +142,20 @@ def test_a_phrase_is_put_where_people_put_it(phrase, low, high):
 def test_negation_and_degree_order_the_phrases(ladder):
     values = [stated_confidence(phrase) for phrase in ladder]
     assert values == sorted(set(values))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I doubt it will happen",
+        "I don't think it will happen",
+        "it's unlikely that it will happen",
+        "not a good chance",
+        "no real chance",
+        "it's not guaranteed",
+        "I'm definitely not sure",
+        "I was pretty sure but now I'm not sure",
+    ],
+)
+def test_a_confident_word_under_a_doubt_is_a_doubt(text):
+    assert stated_confidence(text) < 0.5

@@ -3,6 +3,7 @@ import pytest
 from sail_core.rewards.text import explains
 
 CHATTER = [
+    "we have a maths test on Thursday and a history trip the day after",
     "haha yeah my weekend was pretty good, we went to the lake and had a barbecue",
     "I can't wait for the holidays, it has been such a long term and I am so tired",
     "it is raining here again and it has been like this since Monday",
@@ -21,6 +22,10 @@ CHATTER = [
         "if you double the radius then the area quadruples",
         "Prices rose as there was less grain to sell",
         "Heat causes the gas to expand",
+        "Demand fell, so prices dropped",
+        "Warm air rises, which creates low pressure",
+        "the more you heat it the faster the particles move",
+        "I did 6 times 2 and got 12",
         "The 4 doesn't matter, it can't break the rule",
         "We divide by two to find the middle, otherwise we count each pair twice",
         "Is it the 7? It has to be, since a vowel behind it breaks the rule",

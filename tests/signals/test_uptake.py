@@ -32,7 +32,6 @@ def test_terms_are_the_stems_that_carry_content(text, expected):
         (CLAIM, "the sun must pull on the tide too"),
         ("photosynthesis needs light", "are fungi photosynthetic"),
         ("try `pastebinit` for that", "pastebinit is missing here"),
-        ("how do I install it?", "you install from the menu"),
         ("it came to twelve", "12 seems too high"),
     ],
 )
@@ -89,6 +88,12 @@ def test_pasting_back_is_an_echo_and_earns_nothing(reply):
 )
 def test_a_reply_with_something_of_its_own_or_nothing_pasted_is_no_echo(reply):
     assert not is_echo(CLAIM, reply)
+
+
+def test_a_long_reply_cannot_earn_uptake_by_hitting_one_word():
+    scatter = "pizza bicycle violin harbour tulip granite falcon pillow lantern biscuit cactus moon"
+    assert not has_uptake(CLAIM, f"{scatter} walnut glacier trumpet")
+    assert has_uptake(CLAIM, "the moon is tiny though")
 
 
 def test_the_score_rises_with_how_much_is_taken_up():

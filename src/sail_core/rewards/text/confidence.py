@@ -7,7 +7,9 @@ from sail_core.rewards.text.phrases import stated_phrase
 from sail_core.rewards.text.prose import plain
 from sail_core.rewards.text.questions import is_question
 
-_BREAK = re.compile(r"[;!?\n(]|,(?!\d)|\.(?!\d)| [-–—] (?!\d{1,3} ?% ?\w)|(?= (?:what|how) about )")
+_BREAK = re.compile(
+    r"[;!?\n(]|,(?!\d)|\.(?!\d)| [-–—] (?!\d{1,3} ?% ?\w)|(?<!all) but |(?= (?:what|how) about )"
+)
 _DECIMAL_COMMA = re.compile(r",(?<=\d,)(?=\d\d? ?%)")
 
 

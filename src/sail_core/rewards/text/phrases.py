@@ -65,6 +65,7 @@ _SET_PHRASES = _each({
     "more_likely_than_not better_than_even more_often_than_not": 0.6,
     "even_money toss_up toss-up tossup coin_flip coin_toss as_likely_as_not": 0.5,
     "could_go_either_way on_the_fence quite_possibly quite_possible very_possible": 0.5,
+    "definitely_possible certainly_possible entirely_possible": 0.55,
     "maybe perhaps possibly may_happen might_happen could_happen": 0.4,
     "its_possible it_is_possible thats_possible less_than_even worse_than_even": 0.4,
     "unsure uncertain just_a_guess just_guessing only_guessing maybe_not perhaps_not": 0.35,
@@ -85,6 +86,8 @@ _CLOSERS = _each({
     "no_way": 0.02,
 })  # fmt: skip
 
+_FIXED = _SET_PHRASES | _CLOSERS | _SIZES
+
 _NOT = any_of("not isnt arent wasnt aint never far_from dont_feel dont_think_(?:its|thats|it_is)")
 _MEASURE = any_of("chances? probability likelihood odds possibility confidence")
 _DEGREE = _longest_of(_DEGREES)
@@ -101,11 +104,14 @@ _GRADED = re.compile(
     | {_MEASURE}[ ](?:is|are)[ ](?:(?:pretty|quite|fairly|about)[ ])?
       (?P<size_after>{_SIZE})(?![ ]\w+[ ]\w)
     | (?P<set>{_longest_of(_SET_PHRASES)})(?!(?<=impossible)[ ]to\b)
+      (?![ ](?:not[ ])?(?:sure|certain|confident|likely|unlikely|possible)\b)
     | (?!(?:(?<=know[ ])|(?<=say[ ])|(?<=tell[ ]))for)
       (?P<closer>{_longest_of(_CLOSERS)})(?=\W{{0,9}}\Z)
     )""",
     re.VERBOSE,
 )
+
+_DENIED = re.compile(rf"\b(?:{_NOT}|no|dont|dont have|dont think (?:it|that|theres)) (?:a )?\Z")
 
 # "Sure" and its kin speak of the writer only here, and not in "make sure" or "a certain size".
 _MYSELF = re.compile(
@@ -126,30 +132,30 @@ _OF_A_BELIEF = re.compile(
 
 
 def stated_phrase(clause: str) -> float | None:
-    """The value of the clause's last phrase of confidence."""
-    for phrase in reversed(list(_GRADED.finditer(clause))):
+    """The value of the clause's first phrase, which governs the rest: "I doubt it will happen"."""
+    for phrase in _GRADED.finditer(clause):
         if (value := _read(phrase)) is not None:
             return value
     return None
 
 
 def _read(phrase: re.Match[str]) -> float | None:
-    if phrase["set"]:
-        return _SET_PHRASES[phrase["set"]]
-    if phrase["closer"]:
-        return _CLOSERS[phrase["closer"]]
-    if size := phrase["size"] or phrase["size_after"]:
-        return _SIZES[size]
+    before = phrase.string[max(phrase.start() - 40, 0) : phrase.start()]
+    if fixed := phrase["set"] or phrase["closer"] or phrase["size"] or phrase["size_after"]:
+        value = _FIXED[fixed]
+        if not _DENIED.search(before):
+            return value
+        # "Not a good chance" is a poor one, but "I don't doubt it" gives no level.
+        return 0.25 if value > 0.5 else None
     sure, likely, unlikely = _DEGREES.get(phrase["degree"], _UNMODIFIED)
     if phrase["sure"]:
-        return _sureness(phrase, sure)
+        return _sureness(phrase, sure, before)
     if not phrase["likely"]:
         return 0.55 if phrase["denied"] else unlikely
     return unlikely if phrase["denied"] or phrase["after"] == " not" else likely
 
 
-def _sureness(phrase: re.Match[str], sure: float) -> float | None:
-    before = phrase.string[max(phrase.start() - 40, 0) : phrase.start()]
+def _sureness(phrase: re.Match[str], sure: float, before: str) -> float | None:
     if not phrase["denied"]:
         # On its own, "sure" is a way of saying yes.
         assent = phrase[0] in ("sure", "positive") and not _I_AM.search(before)

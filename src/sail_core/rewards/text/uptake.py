@@ -21,8 +21,10 @@ _ADDRESS = _stem_set("you your")
 
 _PREFIX = re.compile(r"\A(?:un|re|dis|non)(?=\w{5})")
 _ROOT_LENGTH = 6
-_SHORT = 5
 _GRAMMAR_WEIGHT = 0.5
+
+# Each pair of words is a chance of a coincidence, so between long messages one match is not enough.
+_FEW_PAIRS = 80
 
 
 class _Wording:
@@ -49,6 +51,7 @@ def uptake_score(earlier: str, reply: str) -> float:
     )
     phrases = set(pairwise(offered.order))
     phrasing = len(phrases.intersection(pairwise(said.order))) / max(len(phrases), 1)
+    # The weights follow a ridge fit to rated uptake in school lessons, scaled to sum to one.
     evidence = (
         0.27 * coverage**0.5
         + 0.22 * bool(shared)
@@ -63,7 +66,7 @@ def uptake_score(earlier: str, reply: str) -> float:
 
 
 def has_uptake(earlier: str, reply: str) -> bool:
-    """Whether the reply picks up a telling word of the earlier message, or two everyday ones.
+    """Whether the reply picks up two content words of the earlier message, or one telling one.
 
     >>> has_uptake("the moon causes the tides", "so why are there two tides a day")
     True
@@ -71,12 +74,9 @@ def has_uptake(earlier: str, reply: str) -> bool:
     False
     """
     offered, said = _Wording(earlier), _Wording(reply)
-    shared = len(offered.content & said.content)
-    overlaps = (
-        shared >= 2
-        or not _roots(offered).isdisjoint(_roots(said))
-        # In a short question, even an everyday word is the thing asked about.
-        or (shared == 1 and len(offered.content) <= _SHORT and is_question(earlier))
+    overlaps = len(offered.content & said.content) >= 2 or (
+        len(offered.content) * len(said.content) <= _FEW_PAIRS
+        and not _roots(offered).isdisjoint(_roots(said))
     )
     return overlaps and not _echoes(offered, said)
 
