@@ -2,6 +2,7 @@
 
 import struct
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -10,11 +11,14 @@ from numpy.typing import NDArray
 
 from sail_core.errors import UsageError
 
+_NUMBERS = (float, int, Real, np.bool_)
+
 
 def require_between(name: str, value: object, least: float, most: float) -> float:
     """`value` as a float, if it is a number in that range. NaN is in no range."""
-    if isinstance(value, float | Real | np.bool_) and least <= value <= most:
-        return float(value)
+    number: Any = value
+    if isinstance(value, _NUMBERS) and least <= number <= most:
+        return float(number)
     raise UsageError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from sail_core.bandit.arguments import require_between
 from sail_core.bandit.belief import Belief
 from sail_core.bandit.indices import Values
+from sail_core.bandit.policies import Policy
 
 
 class Evidence:
@@ -18,17 +21,24 @@ class Evidence:
     """
 
     def __init__(
-        self, beliefs: Sequence[Belief], half_life: float | None, now: float | None = None
+        self,
+        beliefs: Sequence[Belief],
+        policy: Policy,
+        half_life: float | None,
+        now: float | None = None,
     ) -> None:
         if half_life is not None:
             half_life = require_between("half_life", half_life, 1e-9, 1e30)
-        self.half_life, self.now = half_life, now
+        self.policy, self.half_life, self.now = policy, half_life, now
         self.priors = [belief.prior for belief in beliefs]
         self.successes = [belief.successes for belief in beliefs]
         self.failures = [belief.failures for belief in beliefs]
-        # Python reads an `array` nearly as fast as a list, and NumPy copies it in one go.
-        self.alpha = array("d", [belief.alpha for belief in beliefs])
-        self.beta = array("d", [belief.beta for belief in beliefs])
+        alpha = np.array([belief.alpha for belief in beliefs])
+        beta = np.array([belief.beta for belief in beliefs])
+        # Two views of the same memory: one quick to write a float to, one for the policy.
+        self._alpha: Any = alpha.data
+        self._beta: Any = beta.data
+        self.alpha, self.beta = policy._view(alpha), policy._view(beta)
         backgrounds = [belief.background for belief in beliefs]
         self.background = backgrounds if any(backgrounds) else []
         self.steps = sum(self.successes) + sum(self.failures)
@@ -37,8 +47,8 @@ class Evidence:
         prior = self.priors[position]
         self.successes[position] = successes = self.successes[position] + won
         self.failures[position] = failures = self.failures[position] + lost
-        self.alpha[position] = prior.alpha + successes
-        self.beta[position] = prior.beta + failures
+        self._alpha[position] = prior.alpha + successes
+        self._beta[position] = prior.beta + failures
         self.steps += won + lost
 
     def age(self, now: float) -> None:
@@ -52,8 +62,8 @@ class Evidence:
             self.failures = [count * weight for count in self.failures]
             self.steps *= weight
             for position, prior in enumerate(self.priors):
-                self.alpha[position] = prior.alpha + self.successes[position]
-                self.beta[position] = prior.beta + self.failures[position]
+                self._alpha[position] = prior.alpha + self.successes[position]
+                self._beta[position] = prior.beta + self.failures[position]
 
     def weight(self, at: Values) -> Values:
         """What is left by now of a reward earned at that time, however late it was reported."""
@@ -68,8 +78,8 @@ class Evidence:
         """The alphas, betas, backgrounds and steps of these arms alone."""
         alpha, beta, steps = [], [], 0.0
         for position in positions:
-            alpha.append(self.alpha[position])
-            beta.append(self.beta[position])
+            alpha.append(self._alpha[position])
+            beta.append(self._beta[position])
             steps += self.successes[position] + self.failures[position]
         return alpha, beta, self.background and [self.background[i] for i in positions], steps
 
@@ -86,4 +96,4 @@ class Evidence:
 
     def holding(self, beliefs: Sequence[Belief]) -> Evidence:
         """Other beliefs, on the same clock."""
-        return Evidence(beliefs, self.half_life, self.now)
+        return Evidence(beliefs, self.policy, self.half_life, self.now)

@@ -14,23 +14,25 @@ Values = TypeVar("Values", float, Floats)
 
 # Stands in for a count of zero, so that an untried arm gets a huge bonus without a branch.
 _TRACE = 1e-12
+_TOP = 1 - 1e-16
 
 
 def _frequency(alpha: Values, beta: Values) -> tuple[Values, Values]:
     """The mean reward and the number of plays. What a prior adds to a flat one counts as plays."""
-    successes = (abs(alpha - 1) + (alpha - 1)) / 2
-    plays = successes + (abs(beta - 1) + (beta - 1)) / 2 + _TRACE
+    won, lost = alpha - 1.0, beta - 1.0
+    successes = (won + abs(won)) * 0.5  # max(won, 0), in a form that floats and arrays share.
+    plays = successes + (lost + abs(lost)) * 0.5 + _TRACE
     return successes / plays, plays
 
 
-def hoeffding_bound(alpha: Values, beta: Values, log_steps: Values) -> Values:
+def hoeffding_bound(log_steps: Values, alpha: Values, beta: Values) -> Values:
     """The mean plus √(2 ln t / n)."""
     mean, plays = _frequency(alpha, beta)
-    bound: Values = mean + (2 * log_steps / plays) ** 0.5
+    bound: Values = mean + (2.0 * log_steps / plays) ** 0.5
     return bound
 
 
-def kl_bound(alpha: Floats, beta: Floats, log_steps: Floats) -> Floats:
+def kl_bound(log_steps: Floats, alpha: Floats, beta: Floats) -> Floats:
     """The largest q with n · KL(mean, q) ≤ ln t."""
     mean, plays = _frequency(alpha, beta)
     p = np.minimum(np.maximum(mean, _TRACE), 1 - _TRACE)
@@ -47,7 +49,7 @@ def kl_bound(alpha: Floats, beta: Floats, log_steps: Floats) -> Floats:
     return bound
 
 
-def gittins_bound(alpha: Floats, beta: Floats, horizon: float | Floats) -> Floats:
+def gittins_bound(horizon: float | Floats, alpha: Floats, beta: Floats) -> Floats:
     """The λ with λ − mean = (horizon − 1) · E[(θ − λ)⁺], where θ is Beta(alpha, beta)."""
     from scipy.special import betainc, betaln
 
@@ -60,7 +62,7 @@ def gittins_bound(alpha: Floats, beta: Floats, horizon: float | Floats) -> Float
     # The equation is convex, so Newton's method converges from anywhere. It starts near the
     # answer for a normal posterior, and each arm stops by itself, whatever it is batched with.
     normal = mean + deviation * np.maximum(np.sqrt(2 * np.log1p(later)) - 1.25, 0)
-    index: Floats = np.minimum(normal, 1 - (1 - mean) / np.sqrt(later + 1))
+    index: Floats = np.minimum(normal, np.minimum(1 - (1 - mean) / np.sqrt(later + 1), _TOP))
     moving = np.arange(index.size)
     while moving.size:
         a, b, x, m = alpha[moving], beta[moving], index[moving], mean[moving]
@@ -68,6 +70,6 @@ def gittins_bound(alpha: Floats, beta: Floats, horizon: float | Floats) -> Float
         # E[(θ − m) · 1(θ > x)] has this closed form.
         excess = np.exp(a * np.log(x) + b * np.log1p(-x) - log_norm[moving]) / (a + b)
         better = m + later[moving] * excess / (1 + later[moving] * tail)
-        index[moving] = better = np.minimum(better, 1 - 1e-16)
+        index[moving] = better = np.minimum(better, _TOP)
         moving = moving[np.abs(better - x) > 1e-3 * deviation[moving]]
     return index.reshape(shape)

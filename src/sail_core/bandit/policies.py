@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import sub
 from typing import Any, ClassVar, TypeAlias
 
@@ -69,6 +70,16 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         """The policy's formula, after `steps` rewards in all."""
         raise NotImplementedError
 
+    def _score_arrays(
+        self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
+    ) -> Floats:
+        scores: Floats = self._score(steps, rng)(alpha, beta)
+        return scores
+
+    def _view(self, column: Floats) -> Any:
+        """A live view of a column of parameters, in the form that `_pick` reads fastest."""
+        return column.data if len(column) <= self._few else column
+
     def _uniform(self) -> float:
         """The whole chance that the scores are ignored."""
         return self.floor
@@ -92,25 +103,28 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         uniform = self._uniform()
         if uniform and rng.random() < uniform:
             return int(rng.random() * len(alpha))
-        score = self._score(steps, rng)
         if len(alpha) <= self._few:
-            scores = [*map(score, alpha, beta)]
-        else:
-            scores = score(np.array(alpha), np.array(beta)).tolist()
+            scores = [*map(self._score(steps, rng), alpha, beta)]
+            if background:
+                scores = [*map(sub, scores, background)]
+            top = max(scores)
+            if scores.count(top) == 1:
+                return scores.index(top)
+            return _any_leader(scores, top, rng)
+        many = self._score_arrays(np.asarray(alpha), np.asarray(beta), steps, rng)
         if background:
-            scores = [*map(sub, scores, background)]
-        best = max(scores)
-        if scores.count(best) == 1:
-            return scores.index(best)
-        leaders = [arm for arm, value in enumerate(scores) if value == best]
-        return leaders[int(rng.random() * len(leaders))]
+            many -= background
+        first = int(many.argmax())
+        if first + int(many[::-1].argmax()) == len(many) - 1:
+            return first
+        return _any_leader(many.tolist(), float(many[first]), rng)
 
     def _pick_each(
         self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
     ) -> NDArray[np.intp]:
         """One decision for each row of (runs, arms)."""
         runs, arms = alpha.shape
-        scores = self._score(steps, rng)(alpha, beta)
+        scores = self._score_arrays(alpha, beta, steps, rng)
         chosen: NDArray[np.intp] = scores.argmax(axis=1)
         leaders = scores == scores[np.arange(runs), chosen, None]
         if np.count_nonzero(leaders) > runs:
@@ -118,6 +132,11 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         if uniform := self._uniform():
             chosen = np.where(rng.random(runs) < uniform, rng.integers(arms, size=runs), chosen)
         return chosen
+
+
+def _any_leader(scores: list[float], top: float, rng: np.random.Generator) -> int:
+    leaders = [arm for arm, score in enumerate(scores) if score == top]
+    return leaders[int(rng.random() * len(leaders))]
 
 
 def _columns(beliefs: Sequence[Belief]) -> tuple[list[float], list[float], list[float], float]:
@@ -137,7 +156,9 @@ def _columns(beliefs: Sequence[Belief]) -> tuple[list[float], list[float], list[
 
 def _log(steps: float | Floats) -> Any:
     """ln t, kept above zero so that an untried arm has a bonus from the first step."""
-    return math.log(max(steps, 2)) if isinstance(steps, float) else np.log(np.maximum(steps, 2))
+    if isinstance(steps, float):
+        return math.log(steps if steps > 2.0 else 2.0)
+    return np.log(np.maximum(steps, 2.0))
 
 
 class Thompson(_Policy, frozen=True, kw_only=True):
@@ -152,6 +173,19 @@ class Thompson(_Policy, frozen=True, kw_only=True):
         assert rng is not None
         return rng.beta
 
+    def _score_arrays(
+        self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
+    ) -> Floats:
+        # The same distribution as `rng.beta`, which spends longer checking two arrays than drawing.
+        gammas = rng.standard_gamma(np.array([alpha, beta]))
+        wins = gammas[0]
+        draws: Floats = wins / (wins + gammas[1])
+        return draws
+
+    def _view(self, column: Floats) -> Any:
+        # `rng.beta` spends a fifth of its time turning each float into an array like these.
+        return [column[i, ...] for i in range(len(column))] if len(column) <= self._few else column
+
     def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
         from sail_core.bandit.quadrature import win_probabilities  # Loads scipy.
 
@@ -162,8 +196,7 @@ class UCB1(_Policy, frozen=True, kw_only=True):
     """Score each arm by its mean plus √(2 ln t / n) (Auer, Cesa-Bianchi and Fischer 2002)."""
 
     def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
-        log_steps = _log(steps)
-        return lambda alpha, beta: hoeffding_bound(alpha, beta, log_steps)
+        return partial(hoeffding_bound, _log(steps))
 
 
 class KLUCB(_Policy, frozen=True, kw_only=True):
@@ -172,8 +205,7 @@ class KLUCB(_Policy, frozen=True, kw_only=True):
     _few: ClassVar[int] = 3
 
     def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
-        log_steps = _log(steps)
-        return lambda alpha, beta: kl_bound(alpha, beta, log_steps)
+        return partial(kl_bound, _log(steps))
 
 
 class EpsilonGreedy(_Policy, frozen=True, kw_only=True):
@@ -207,7 +239,7 @@ class OptimisticGittins(_Policy, frozen=True, kw_only=True):
 
     def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
         left = steps + 100 if self.horizon is None else np.maximum(self.horizon - steps, 1.0)
-        return lambda alpha, beta: gittins_bound(alpha, beta, left)
+        return partial(gittins_bound, left)
 
 
 Policy: TypeAlias = Thompson | UCB1 | KLUCB | EpsilonGreedy | OptimisticGittins
