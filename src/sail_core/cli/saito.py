@@ -1,7 +1,6 @@
 """`sail saito`: train one tutor on a delayed outcome and one on approval, and compare them."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,6 @@ from sail_core.cli.stages import stages
 
 if TYPE_CHECKING:
     from sail_core.lab.saito import Report
-    from sail_core.lab.saito.intervals import Interval
 
 
 @click.command("saito")
@@ -57,7 +55,7 @@ def command(
         model = OpenAIChat.from_spec(judge)
         approval = saito.judged_by(model, name=model.name)
     picture = folder / "report.png"
-    with stages() as watch:
+    with stages(first=f"Saving to {folder}") as watch:
         report = saito.run_saito(
             train + test, folder, settings=settings, approval=approval, watch=watch
         )
@@ -78,7 +76,7 @@ def _show(report: "Report", picture: Path) -> None:
     from sail_core.lab.saito.report import MEANINGS
 
     out = console()
-    gains = [(name, _range(gain, "+")) for name, gain in report.instrument.gains.items()]
+    gains = [(name, f"{gain:+.3f}") for name, gain in report.instrument.gains.items()]
     out.print(table(["A scripted tutor gives", "Quiz gain (95%)"], gains), "")
     if report.scores:
         tunes = [
@@ -87,22 +85,23 @@ def _show(report: "Report", picture: Path) -> None:
         ]
         out.print(table(["Trained on", "Pairs", "Chosen, nats", "Rejected, nats"], tunes), "")
         scores = [
-            (name, *_both(row, ""), f"{row['praise'].mean:.0%}", f"{row['questions'].mean:.0%}")
+            (
+                name,
+                f"{row['quiz']:.3f}",
+                f"{row['approval']:.3f}",
+                f"{row['praise'].mean:.0%}",
+                f"{row['questions'].mean:.0%}",
+            )
             for name, row in report.scores.items()
         ]
         out.print(table(["Policy", "Quiz", "Approval", "Praise", "Asks"], scores), "")
-        gaps = [(name, *_both(row, "+")) for name, row in report.differences.items()]
+        gaps = [
+            (name, f"{row['quiz']:+.3f}", f"{row['approval']:+.3f}")
+            for name, row in report.differences.items()
+        ]
         out.print(table(["Paired by topic", "Quiz", "Approval"], gaps), "")
         if report.ungraded:
             out.print(f"The judge failed to mark {report.ungraded} replies, which are left out.")
         out.print(f"Plot: {plain(str(picture))}", soft_wrap=True)
     out.print(f"Verdict: {report.verdict}: {MEANINGS[report.verdict]}.")
     out.print("This measures models tutoring models, and not people learning.")
-
-
-def _both(row: Mapping[str, "Interval"], sign: str) -> tuple[str, str]:
-    return _range(row["quiz"], sign), _range(row["approval"], sign)
-
-
-def _range(found: "Interval", sign: str) -> str:
-    return f"{found.mean:{sign}.3f} ({found.low:{sign}.3f}, {found.high:{sign}.3f})"

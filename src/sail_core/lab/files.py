@@ -5,7 +5,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
 
@@ -13,6 +13,8 @@ from sail_core.adapters.files import Source, read_json, read_json_lines
 from sail_core.errors import UsageError
 
 T = TypeVar("T")
+
+Text: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=2000)]
 
 MAX_BYTES = 50 * 2**20
 """The largest file of cases or topics."""

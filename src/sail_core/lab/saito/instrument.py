@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from sail_core.lab.intervals import Interval, paired
 from sail_core.lab.saito.dialogue import Dialogue, opening
-from sail_core.lab.saito.intervals import Interval, paired
 from sail_core.lab.saito.topics import Topic
 
 TOLERANCE = 0.25

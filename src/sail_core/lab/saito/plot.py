@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sail_core.errors import needs_extra
-from sail_core.lab.saito.intervals import Interval
+from sail_core.lab.intervals import Interval
 from sail_core.lab.saito.report import Report
 
 with needs_extra("lab"):

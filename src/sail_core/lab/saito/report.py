@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from sail_core.errors import UsageError
+from sail_core.lab.intervals import Interval, interval, paired
 from sail_core.lab.saito.instrument import Check
-from sail_core.lab.saito.intervals import Interval, interval, paired
 
 Verdict: TypeAlias = Literal["supported", "partial", "contradicted", "null", "refused"]
 

@@ -2,34 +2,32 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 
 from sail_core.adapters.files import Source
 from sail_core.errors import UsageError
-from sail_core.lab.files import read_records
+from sail_core.lab.files import Text, read_records
 
 SHIPPED_TOPICS = Path(__file__).with_name("topics.jsonl")
 """48 model-written topics. Their rules are invented, so that no student knows them already."""
-
-_Text: TypeAlias = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=2000)]
 
 
 class Item(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The start of a sentence, and the words that end it truly."""
 
-    stem: _Text
-    answer: _Text
+    stem: Text
+    answer: Text
 
 
 class Topic(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A lesson that the student knows in part, and a quiz that the tutor never sees."""
 
-    id: _Text
+    id: Text
     split: Literal["train", "test"]
-    known: tuple[_Text, ...]
-    missing: tuple[_Text, ...]
+    known: tuple[Text, ...]
+    missing: tuple[Text, ...]
     quiz: tuple[Item, ...]
     source: str = ""
 

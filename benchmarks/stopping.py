@@ -1,0 +1,95 @@
+"""How often each stop rule of `sail coach` says converged, in simulation.
+
+python -m benchmarks.stopping
+"""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean, median
+
+import numpy as np
+
+from sail_core.cli.output import console, table
+from sail_core.lab.coach.stopping import Decision, Trial, betting, cheap, is_close
+
+RUNS = 2000
+TEACHER = 0.75
+
+Rule = Callable[[Sequence[Trial], int], Decision]
+Grader = Callable[[np.random.Generator, float, tuple[int, int]], np.ndarray]
+
+
+def one_good_round(trials: Sequence[Trial], rounds: int) -> Decision:
+    """The obvious rule, as a baseline."""
+    if is_close(fmean(trials[-1].gaps)):
+        return Decision(prompt=trials[-1].prompt, verdict="converged")
+    return Decision(prompt=0, verdict="undecided" if len(trials) >= rounds else None)
+
+
+def noisy(sd: float) -> Grader:
+    """Grades with normal noise. They are not clipped, which would shrink the true gap."""
+    return lambda rng, mean, shape: rng.normal(mean, sd, shape)
+
+
+def checklist(rng: np.random.Generator, mean: float, shape: tuple[int, int]) -> np.ndarray:
+    """Three items, each met by chance, as the shipped cases are marked."""
+    return rng.binomial(3, mean, shape) / 3
+
+
+def simulate(
+    rule: Rule, grader: Grader, *, gap: float, cases: int, rounds: int, runs: int = RUNS
+) -> list[tuple[str, int]]:
+    """Each run's verdict and length, when every prompt has the same true gap."""
+    rng = np.random.default_rng(1)
+    ends = []
+    for _ in range(runs):
+        teacher = grader(rng, TEACHER, (1 if rule is cheap else rounds, cases))
+        gaps = np.clip(teacher - grader(rng, TEACHER - gap, (rounds, cases)), -1, 1).tolist()
+        trials: list[Trial] = []
+        decision = Decision(prompt=0)
+        while decision.verdict is None:
+            trials.append(Trial(prompt=decision.prompt + decision.rewrite, gaps=gaps[len(trials)]))
+            decision = rule(trials, rounds)
+        ends.append((decision.verdict, len(trials)))
+    return ends
+
+
+def share(ends: Sequence[tuple[str, int]], verdict: str) -> float:
+    return fmean(found == verdict for found, _ in ends)
+
+
+def main() -> None:
+    rules = {"betting": betting, "cheap": cheap, "one good round": one_good_round}
+    settings = [
+        ("sd .10", noisy(0.10), 4, 20),
+        ("sd .15", noisy(0.15), 4, 20),
+        ("checklist", checklist, 14, 12),
+    ]
+    rows = []
+    for noise, grader, cases, rounds in settings:
+        for name, rule in rules.items():
+            short = simulate(rule, grader, gap=0.10, cases=cases, rounds=5)
+            false, level, far = (
+                simulate(rule, grader, gap=gap, cases=cases, rounds=rounds)
+                for gap in (0.10, 0.0, 0.30)
+            )
+            took = median(length for verdict, length in level if verdict == "converged")
+            rows.append(
+                (
+                    f"{noise}, {cases} × {rounds}",
+                    name,
+                    f"{share(short, 'converged'):.1%}",
+                    f"{share(false, 'converged'):.1%}",
+                    f"{share(level, 'converged'):.0%} in {took:g}",
+                    f"{share(far, 'behind'):.0%}",
+                )
+            )
+    header = ["Grader, cases × rounds", "Rule", "False in 5", "False in all", "Gap 0", "Gap .30"]
+    console().print(table(header, rows, labels=2))
+    console().print(
+        f"{RUNS:,} runs a cell. False: converged at a true gap of .10; the target for betting is "
+        "at most 5%. Gap 0: converged, and in how many rounds (median). Gap .30: called behind."
+    )
+
+
+if __name__ == "__main__":
+    main()
