@@ -57,7 +57,7 @@ def test_slack_edit_logs_leave_only_the_latest_form(save):
         {"user": "U1", "ts": first, "text": "old"},
         {"user": "U1", "ts": second, "text": "regretted"},
         change | {"subtype": "message_changed", "original_ts": first, "text": "new"},
-        change | {"subtype": "message_deleted", "original_ts": second, "text": ""},
+        change | {"subtype": "message_deleted", "original": {"ts": second}, "text": ""},
     ]
     assert [message.text for message in read_chat(save("r/2026-01-15.json", day))] == ["new"]
 

@@ -15,7 +15,7 @@ def times(messages):
         "13:05 -!- Topic is: falling\n13:05 <+ana> note: x < y\n13:06  * ana waves",
         "2026-01-15 13:05:00\t-->\tana joined\n2026-01-15 13:05:00\t@ana\tnote: x < y",
         "**** BEGIN LOGGING AT Thu Jan 15 13:00:00 2026\nJan 15 13:05:00 <ana>\tnote: x < y",
-        "2026-01-15T14:05:00+01:00  <ana> \x0304note:\x03 \x02x < y\x02",
+        "\x1b[32m2026-01-15T14:05:00+01:00\x1b[0m  <ana> \x0304note:\x03 \x02x < y\x02",
         "(01:05:00 PM) bo entered the room.\n(01:05:00 PM) ana: note: x < y",
         "[13:05] <ana> note: x < y\n=== bo is now known as cy",
     ],

@@ -45,7 +45,7 @@ def test_every_format_gives_the_same_conversation(samples, format):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: "\n" + text.replace("\n", "\n \n"),
-        lambda text: text.replace("é", "e\u0301").rstrip(),
+        lambda text: text.replace("é ", "e\u0301\xa0").rstrip(),
     ],
     ids=["windows", "old-mac", "blank-lines", "decomposed"],
 )
@@ -74,7 +74,8 @@ def test_an_export_is_found_among_its_attachments(samples, save, tmp_path, name)
     ("name", "content", "cause"),
     [
         ("a.txt", " \n", "the file is empty"),
-        ("a.jsonl", "", "there are no messages"),
+        ("a.jsonl", "[]", "there are no messages"),
+        ("a.txt", '{"room": "r", "id": 1, "author": "a", "text": ""}\n' * 2, "line 1: .* `at`"),
         ("a.txt", "Dear diary", "not a Slack, Discord"),
         ("a.json", '{"weather": "rain"}', "not a Slack, Discord"),
         ("a.json", '{"weather": ', "line 1: not valid JSON"),

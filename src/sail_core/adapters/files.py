@@ -9,6 +9,7 @@ import json
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -183,8 +184,9 @@ def _decode(source: Source, line: int | None, text: str, shape: type[T]) -> T:
         try:
             return msgspec.convert(json.loads(text), shape, strict=False)
         except json.JSONDecodeError as error:
-            column = error.pos + 1 if line else error.colno
-            cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {column}"
+            rest = text[error.pos : error.pos + 20].partition("\n")[0]
+            where = f"column {error.colno} ({rest!r})" if rest else "its end"
+            cause = f"not valid JSON: {error.msg.removesuffix(' at')} at {where}"
             raise _refusal(source, line or error.lineno, cause) from error
         except RecursionError as error:
             raise _refusal(source, line, "the JSON is nested too deeply") from error
@@ -203,7 +205,8 @@ def _find_header(
         if not any(names):
             continue
         if not missing:
-            if twice := next((name for name in names if name and names.count(name) > 1), None):
+            [(twice, count)] = Counter(filter(None, names)).most_common(1)
+            if count > 1:
                 raise _refusal(source, above + 1, f"two columns are named {twice!r}")
             while not names[-1]:
                 names.pop()

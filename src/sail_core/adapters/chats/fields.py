@@ -22,12 +22,14 @@ def name(value: Name | None) -> str:
 
 
 def text(value: str | None) -> str:
-    """A text with its accents composed, as keyboards type them, and no outer spaces."""
-    return unicodedata.normalize("NFC", value or "").strip()
+    """A text with its accents and spaces as keyboards type them, and no spaces around it."""
+    return unicodedata.normalize("NFC", value or "").replace("\xa0", " ").strip()
 
 
 def instant(value: str | float, timezone: tzinfo | None) -> datetime:
     """An ISO 8601 time, or seconds or milliseconds since 1970, in UTC."""
+    if value == "":
+        raise ValueError("the time is missing")
     if not isinstance(value, str) or value.strip().replace(".", "", 1).isdecimal():
         for seconds in (float(value), float(value) / 1000):
             if _EARLIEST <= seconds < _LATEST:

@@ -34,7 +34,7 @@ _COLON = re.compile(r"@?(\w[\w.'|-]{0,31}(?: [\w.'-]{1,32}){0,2}):\s(.*)")
 
 _MISDATED = re.compile(r"[\[(]?(\d[\w/.:, -]{3,40})[\])]?\s*<[^<>]+>\s")
 
-_COLOURS = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d\x1e\x1f]")
+_COLOURS = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d\x1e\x1f]")
 _ADDRESSEE = re.compile(r"([^\s:,]+)[:,]")
 
 

@@ -10,8 +10,6 @@ from sail_core.errors import InputError
 
 _START = 2**16
 
-_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv"}
-
 # A quotation mark inside a JSON text is escaped, so nothing that a person typed can match these.
 _KEYS = {
     format: re.compile(f'"(?:{keys})"\\s*:')
@@ -32,16 +30,18 @@ def is_archive(path: Path) -> bool:
 
 def format_of(path: Path) -> str:
     suffix = path.suffix.lower()
-    if suffix in _SUFFIXES:
-        return _SUFFIXES[suffix]
+    if suffix in (".csv", ".tsv"):
+        return "csv"
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: a pipe can be read only once, so name its format")
     start = read_start(path, size=_START).lstrip()
     if not start:
         raise InputError(f"{path}: the file is empty")
+    if suffix in (".jsonl", ".ndjson") or _is_record(start.partition("\n")[0]):
+        return "json" if start.startswith("[") else "jsonl"
     if suffix == ".json" or re.match(r"\[?\s*\{", start):
         if format := _keyed(start):
-            return "jsonl" if format == "json" and start.startswith("{") else format
+            return format
         read_json(path, object)  # A flaw in the JSON would be the more useful thing to hear.
     elif re.match(r"<(!doctype|html|\?xml)", start, re.IGNORECASE):
         raise InputError(f"{path}: this is a web page; export the chat as JSON")
@@ -72,6 +72,12 @@ def sort_archive(path: Path, files: Archive, format: str | None) -> tuple[str, A
         wanted = format or "Slack, Discord, Element or Telegram"
         raise InputError(f"{path}: it holds no {wanted} export in JSON")
     return found.popitem()
+
+
+def _is_record(line: str) -> bool:
+    """Whether a line is meant as a native record, though it may lack a field."""
+    fields = set(re.findall(r'"(room|author|at)"\s*:', line))
+    return line.startswith("{") and len(fields) > 1
 
 
 def _keyed(start: str) -> str | None:

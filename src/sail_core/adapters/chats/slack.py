@@ -17,7 +17,7 @@ from sail_core.judge.message import Message
 _SPEECH = {None, "bot_message", "file_share", "me_message", "thread_broadcast", "reply_broadcast"}
 """The other subtypes are Slack's own notices, such as who joined."""
 
-_DIRECT = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
+_DIRECT = re.compile(r"D(?=.*\d)[A-Z0-9]{8,}|mpdm-.*")
 """How Slack names the folder of a direct conversation, for when its index was left behind."""
 
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
@@ -47,6 +47,12 @@ class _Post(Struct):
     username: str | None = None
     thread_ts: Name | None = None
     original_ts: Name | None = None
+    original: "_Post | None" = None
+
+    @property
+    def revises(self) -> str:
+        """In an edit log, the id of the message that was changed or deleted."""
+        return name(self.original.ts if self.original else self.original_ts)
 
 
 def is_day(file: PurePath) -> bool:
@@ -80,7 +86,7 @@ def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Messag
         room = rooms.call(str(file.parent), folder)
         for post in read_json(files[file], list[_Post]):
             words = unescape(_MARKUP.sub(plain, text(post.text)))
-            if post.original_ts:
+            if post.revises:
                 revisions.append((room, post, words))
             if post.subtype not in _SPEECH:
                 continue
@@ -100,7 +106,7 @@ def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Messag
 
     # Workspaces that keep edit logs export each change as a record of its own.
     for room, post, words in sorted(revisions, key=lambda revision: name(revision[1].ts)):
-        key = room, name(post.original_ts)
+        key = room, post.revises
         if post.subtype == "message_deleted":
             said.pop(key, None)
         elif post.subtype == "message_changed" and key in said:

@@ -69,7 +69,7 @@ def _read_chat(
         id = name(post.id)
         if post.action == "topic_created":
             topics[id] = id
-        if post.type != "message":
+        if post.type in ("service", "unsupported"):
             continue
         parent = "" if post.reply_to_peer_id else name(post.reply_to_message_id)
         if topic := topics.get(parent):
