@@ -14,8 +14,7 @@ import msgspec
 
 from sail_core.errors import StoreError
 from sail_core.judge import Erasure, Event, Transcript
-from sail_core.judge.events import Key
-from sail_core.judge.learning import Learning, Tally
+from sail_core.judge.learning import TALLIES, Learning, encode_learning
 from sail_core.judge.room import Room
 from sail_core.judge.store import Charter
 
@@ -51,7 +50,6 @@ _SCHEMA = (
 
 _CHARTER = msgspec.json.Decoder(Charter)
 _ROOM = msgspec.json.Decoder(Room)
-_TALLIES = msgspec.json.Decoder(list[tuple[Key, Tally]])
 _EVENT: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _TRANSCRIPT = msgspec.json.Decoder(Transcript)
 
@@ -157,9 +155,7 @@ class SqliteStore:
         return [name for (name,) in self._run(query, _seconds(due))]
 
     def learning(self, scope: str) -> Learning:
-        return dict(
-            self._one(_TALLIES, "SELECT tallies FROM learning WHERE scope = ?", scope) or ()
-        )
+        return dict(self._one(TALLIES, "SELECT tallies FROM learning WHERE scope = ?", scope) or ())
 
     def scopes(self) -> list[str]:
         return [scope for (scope,) in self._run("SELECT scope FROM learning ORDER BY scope")]
@@ -192,7 +188,7 @@ class SqliteStore:
         )
 
     def put_learning(self, scope: str, learning: Learning) -> None:
-        self._run("REPLACE INTO learning VALUES (?, ?)", scope, _json(list(learning.items())))
+        self._run("REPLACE INTO learning VALUES (?, ?)", scope, encode_learning(learning).decode())
 
     def append(self, events: Iterable[Event], transcripts: Iterable[Transcript] = ()) -> None:
         for event in events:

@@ -152,16 +152,7 @@ def fire(
 
     recent = [line for line in view.lines[-_CONTEXT:] if not line.to_bot]
     text = phrasing.text(focus, rules.random("phrasing", room.name, role, number))
-    turn = Turn(
-        id=fired.turn,
-        room=room.name,
-        move=move,
-        text=text,
-        prompt=phrasing.prompt(text, recent),
-        thread=fired.thread,
-        about=fired.about,
-        fired=fired,
-    )
+    turn = Turn.of(fired, move, text=text, prompt=phrasing.prompt(text, recent))
 
     quoted = {line.id: line for each in foci.values() for line in each.sources}
     context = {**quoted, **{line.id: line for line in recent}}

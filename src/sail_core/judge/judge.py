@@ -14,10 +14,10 @@ from sail_core.judge import step as core
 from sail_core.judge.charter import admit
 from sail_core.judge.events import Event, Fired, Lesson
 from sail_core.judge.explanation import Explanation, explain
-from sail_core.judge.facts import MAX_TAUGHT, Extractor
+from sail_core.judge.facts import Extractor
 from sail_core.judge.hearing import is_new, readable
 from sail_core.judge.learning import learn
-from sail_core.judge.message import Message, require_aware, require_name
+from sail_core.judge.message import Message, require_aware, require_name, require_target
 from sail_core.judge.playbook import Playbook
 from sail_core.judge.room import Room
 from sail_core.judge.rules import Rules, Step
@@ -73,6 +73,8 @@ class Judge(Generic[M_co]):
             raise TypeError(f"Judge() has no option {', '.join(sorted(unknown))}")
         seed, migrate = options.pop("seed", None), options.pop("migrate", None)
         self.store: Store = options.pop("store", None) or MemoryStore()
+        if not isinstance(self.store, Store):
+            raise UsageError(f"store must be one such as SqliteStore(path), not {self.store!r}")
         self._extractor: Extractor | None = options.pop("extractor", None)
         # The options are checked before the store is touched.
         rules = Rules(playbook=playbook, seed=0 if seed is None else seed, **options)
@@ -111,9 +113,6 @@ class Judge(Generic[M_co]):
 
     def sent(self, turn: Turn[AnyMove] | str, *, id: str, at: datetime | None = None) -> None:
         """Say which message a turn became, so that replies to it are recognised. Optional."""
-        require_name("id", id)
-        if at is not None:
-            require_aware("at", at)
         self._amend(turn, lambda start, history: core.sent(self.rules, start, history, id, at))
 
     def retract(self, turn: Turn[AnyMove] | str) -> None:
@@ -137,27 +136,18 @@ class Judge(Generic[M_co]):
 
     def configure(self, room: str, settings: Settings | None) -> None:
         """Give a room settings of its own, which the store keeps. `None` restores the default."""
-        if not isinstance(settings, Settings | None):
-            raise UsageError(f"settings must be a Settings, not {settings!r}")
-        self._apply(room, lambda start: start.with_room(settings=settings))
+        self._apply(room, lambda start: core.configure(start, settings))
 
     def teach(self, room: str, facts: Iterable[Fact]) -> None:
         """Give a room a lesson's key points to practise. It keeps the latest hundred."""
         points = list(facts)
-        if len(points) > MAX_TAUGHT:
-            raise UsageError(f"a room holds at most {MAX_TAUGHT} key points, not {len(points)}")
         self._apply(room, lambda start: core.teach(self.rules, start, points))
 
     def forget(
         self, *, author: str | None = None, message: str | None = None, room: str | None = None
     ) -> None:
         """Erase the text of the messages that match all that you give. The counts are kept."""
-        given = {"author": author, "message": message, "room": room}
-        if all(value is None for value in given.values()):
-            raise UsageError("forget needs an author, a message or a room")
-        for field, value in given.items():
-            if value is not None:
-                require_name(field, value)
+        require_target(author=author, message=message, room=room)
         for name in self.store.rooms() if room is None else [room]:
             self._apply(name, lambda start: core.forget(self.rules, start, author, message))
         self.store.scrub()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import astuple
 
 from sail_core.bandit import Belief, Prior
@@ -62,6 +62,16 @@ class Tally(Struct, frozen=True):
 
 Learning: TypeAlias = Mapping[Key, Tally]
 """One scope's tallies. No entry is shared between roles, which is the fourth law."""
+
+TALLIES = json.Decoder(list[tuple[Key, Tally]])
+
+
+def encode_learning(learning: Learning) -> bytes:
+    return json.encode(list(learning.items()))
+
+
+def decode_learning(stored: bytes | str) -> Learning:
+    return dict(TALLIES.decode(stored))
 
 
 def learn(learning: Learning, event: Event, half_life: float | None = None) -> Learning:

@@ -8,7 +8,7 @@ _URL = re.compile(r"(?:(?<![\w+.-])[\w+.-]*://|\b(?:www\.|mailto:|tel:|magnet:))
 _HOST_DOT = re.compile(r"(?<=\w)[.。．｡](?=[^\W\d]{2}|\d{1,3}\.\d{1,3}\.\d)")
 # Telegram makes /word a command anywhere. Other bots read a sigil at the start of the message.
 _COMMAND = re.compile(r"(?<![\w)])/+(?=\w)|^[\s/!.$%?;+=&\\>#-]+(?=[^\W\d])")
-_MARKUP = re.compile(r"[@＠]|(?<![^\W_])_+|_+(?![^\W_])|(?<=\])(?=\()")
+_MARKUP = re.compile(r"[@＠]|(?<![^\W_])_+|_+(?![^\W_])")
 _TAG = re.compile(r"<(?! )")
 _LOOKALIKES = str.maketrans({"`": "'", "*": "∗", "~": "∼", "|": "¦", "\\": "⧵"})
 _JOINERS = "\u200c\u200d"  # Part of the spelling of Persian, Indic scripts and emoji.
@@ -24,10 +24,10 @@ def defuse(text: str) -> str:
             if unicodedata.category(char) not in {"Cc", "Cf", "Cs"}
             or (char in _JOINERS and not before.isascii())
         )
-    text = _TAG.sub("‹", text)
-    text = _MARKUP.sub(lambda found: "" if found[0] else " ", text)
-    text = _HOST_DOT.sub("(.)", _URL.sub("(link)", text))
-    return _COMMAND.sub("", text).translate(_LOOKALIKES).strip()
+    # Each removal can join what was around it, so the rules that only insert come last.
+    text = _COMMAND.sub("", _URL.sub("(link)", _MARKUP.sub("", text)))
+    text = _TAG.sub("‹", _HOST_DOT.sub("(.)", text)).replace("](", "] (")
+    return text.translate(_LOOKALIKES).strip()
 
 
 def fence(text: str) -> str:

@@ -11,14 +11,17 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from sail_core.errors import UsageError
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.events import Event, Fired, Migrated, Retracted, Scored, Sent
+from sail_core.judge.facts import MAX_TAUGHT
 from sail_core.judge.fire import fire, guard_state, muted, out_of_turn
 from sail_core.judge.forgetting import erase, sweep
 from sail_core.judge.hearing import hear, is_new, revise, to_line
-from sail_core.judge.message import Message
+from sail_core.judge.message import Message, require_aware, require_name
 from sail_core.judge.room import MAX_IDS
 from sail_core.judge.rules import Rules, Step
+from sail_core.judge.settings import Settings
 from sail_core.judge.window import abandon, close, collect
 from sail_core.rewards import Fact
 from sail_core.theory import AnyMove
@@ -94,6 +97,9 @@ def sent(
     rules: Rules[M], step: Step[M], history: Sequence[Event], id: str, at: datetime | None
 ) -> Step[M]:
     """Note the message that a turn became. `history` is that turn's events so far."""
+    require_name("id", id)
+    if at is not None:
+        require_aware("at", at)
     if any(isinstance(event, Sent) and event.message == id for event in history):
         return step
     room, turn = step.room, history[0].turn
@@ -144,8 +150,17 @@ def retract(
     return step.record(rules, event)
 
 
-def teach(rules: Rules[M], step: Step[M], facts: Iterable[Fact]) -> Step[M]:
+def configure(step: Step[M], settings: Settings | None) -> Step[M]:
+    """Give the room settings of its own, or with `None` take them away."""
+    if not isinstance(settings, Settings | None):
+        raise UsageError(f"settings must be a Settings, not {settings!r}")
+    return step.with_room(settings=settings)
+
+
+def teach(rules: Rules[M], step: Step[M], facts: Sequence[Fact]) -> Step[M]:
     """Add a lesson's key points to the room's facts."""
+    if len(facts) > MAX_TAUGHT or not all(isinstance(fact, Fact) for fact in facts):
+        raise UsageError(f"a room's key points must be at most {MAX_TAUGHT} Facts")
     store = step.room.facts
     for fact in facts:
         store = store.add(fact, step.room.heard, rules.playbook.signals)

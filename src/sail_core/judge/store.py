@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from itertools import count
 from threading import RLock
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -25,6 +25,7 @@ class Charter(Struct, frozen=True, kw_only=True):
     seed: int
 
 
+@runtime_checkable
 class Store(Protocol):
     """A log of events, the snapshots that they led to, and the transcripts beside them."""
 

@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 from sail_core.judge.events import Fired
 from sail_core.theory import AnyMove, Move
 
+M = TypeVar("M", bound=AnyMove)
 M_co = TypeVar("M_co", bound=AnyMove, covariant=True, default=Move)
 
 
@@ -29,6 +30,20 @@ class Turn(Generic[M_co]):
     """The id of the message that it is about, if any."""
     fired: Fired = field(repr=False)
     """The log's record of the decision."""
+
+    @staticmethod
+    def of(fired: Fired, move: M, *, text: str, prompt: str) -> "Turn[M]":
+        """The turn that a fire led to."""
+        return Turn(
+            id=fired.turn,
+            room=fired.room,
+            move=move,
+            text=text,
+            prompt=prompt,
+            thread=fired.thread,
+            about=fired.about,
+            fired=fired,
+        )
 
     @cached_property
     def propensity(self) -> float:

@@ -159,7 +159,8 @@ def open_question(text: str) -> str | None:
 
 _CONTESTS = re.compile(
     r"^(?:no|nope|nah|but|wait|actually)\b|n['’]t\b|\b(?:disagree|however|instead|unless|except"
-    r"|wrong|false|not|never|cannot|doesnt|isnt|dont|rather|though|what if|counterexample|fails?)\b",
+    r"|wrong|false|not|never|cannot|doesnt|isnt|dont|rather|though|what if|counterexample"
+    r"|fails?)\b",
     re.I,
 )
 

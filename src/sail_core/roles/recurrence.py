@@ -112,7 +112,7 @@ _PROXY = Proxy(
 )
 _PHRASING = Phrasing(
     templates=(
-        "This came up on another day too: “{before.text}”. What is settled, and what is still open?",
+        "This came up on another day: “{before.text}”. What is settled, and what is still open?",
         "We have been here before: “{before.text}”. Has anything changed since then?",
     ),
     instruction="Point out that the quoted matter has come up before, and ask where it stands.",

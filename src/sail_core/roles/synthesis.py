@@ -91,7 +91,7 @@ _PHRASING = Phrasing(
         "“{earlier.text}” and “{later.text}” look connected. How does one bear on the other?",
         "Two of you may be on to the same thing: “{earlier.text}” and “{later.text}”. Do they fit?",
     ),
-    instruction="Name the link between the two quoted points, and ask their authors to compare them.",
+    instruction="Name the link between the two quoted points, and ask how they fit together.",
 )
 
 

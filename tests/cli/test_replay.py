@@ -1,0 +1,71 @@
+"""`sail replay`."""
+
+import json
+
+import pytest
+
+from sail_core.cli import main
+from tests.rooms import CLAIM
+
+LINE = {"room": "r", "id": "1", "author": "ana", "text": "hi", "at": "2026-01-05T12:00:00Z"}
+
+
+def chat(tmp_path, *changes):
+    path = tmp_path / "chat.jsonl"
+    rows = ({**LINE, "id": str(n), **change} for n, change in enumerate(changes))
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    return str(path)
+
+
+def test_the_example_shows_turns_in_place_and_says_that_nobody_heard_them(capsys):
+    assert main(["replay", "--example"]) == 0
+    out = capsys.readouterr().out
+    assert out.index("model-written") < out.index("maya:") < out.index(">>> asker")
+    assert "Nobody heard these turns" in out
+
+
+def test_json_is_the_same_every_time(capsys):
+    runs = [(main(["replay", "--example", "--json"]), capsys.readouterr().out) for _ in range(2)]
+    assert runs[0] == runs[1]
+    result = json.loads(runs[0][1])
+    assert result["messages"] == 149
+    assert {turn["role"] for turn in result["turns"]} == {"asker", "discourseDriver"}
+    assert sum(arm["turns"] for arm in result["arms"]) == len(result["turns"])
+
+
+def test_peoples_text_reaches_the_terminal_as_text(tmp_path, capsys):
+    nasty = "\x1b]0;title\x07\x1b[2J\x9b[bold red]x[/]\u202e\r\n>>> fake"
+    private = {"text": "xyzzy", "private": True}
+    path = chat(tmp_path, {"text": nasty, "author": nasty, "room": nasty}, private)
+    assert main(["replay", path]) == 0
+    out = capsys.readouterr().out
+    assert out.replace("\n", "").isprintable()
+    assert "[bold red]x[/]" in out
+    assert "\n>>>" not in out
+    assert "xyzzy" not in out
+
+
+def test_context_limits_what_is_shown_and_truncation_is_stated(tmp_path, capsys):
+    path = chat(tmp_path, {"text": "x" * 5000}, *[{"text": "ok"}] * 4, {"text": CLAIM})
+    main(["replay", path, "--context", "1"])
+    out = capsys.readouterr().out
+    assert out.count("ana:") == 1
+    assert "first 2,000 characters: 1" in out
+
+
+@pytest.mark.parametrize(
+    ("changes", "options", "cause"),
+    [
+        ([{}, {"at": "2026-01-05T12:00:00"}], [], "line 2"),
+        ([{}, {}, {"at": "soon"}], [], "line 3"),
+        ([], [], "chat.jsonl"),
+        ([{}], ["--timezone", "Nowhere"], "IANA"),
+        ([{}], ["--example"], "either"),
+        ([{}], ["--loud"], "--loud"),
+    ],
+)
+def test_bad_input_gives_one_clear_line(tmp_path, capsys, changes, options, cause):
+    assert main(["replay", chat(tmp_path, *changes), *options]) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
