@@ -12,7 +12,7 @@ from sail_core.adapters.chats.roster import Roster
 from sail_core.adapters.files import Archive, blame, read_json
 from sail_core.judge.message import Message
 
-_SPEECH = {"Default", "Reply", "20", "23"}
+_SPEECH = {"default", "reply", "20", "23"}
 """The exporter has no names for a bot's answers to commands. Other types are notices."""
 
 
@@ -56,12 +56,12 @@ def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Messag
         # A thread is a room of its own, since it may have fewer readers than its channel.
         room = rooms.call(channel.id, channel.name)
         for post in export.messages:
-            if name(post.type) not in _SPEECH:
+            if (kind := name(post.type).lower()) not in _SPEECH:
                 continue
             for person in (post.author, *(post.mentions or ())):
                 people.call(person.id, person.nickname or person.name)
             # A forwarded message has a reference too, but it answers nobody.
-            parent = post.reference.message_id if post.reference and post.type == "Reply" else None
+            parent = post.reference.message_id if post.reference and kind == "reply" else None
             with blame(f"{source}, message {name(post.id):.40}"):
                 message = Message(
                     room=room,

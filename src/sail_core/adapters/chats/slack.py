@@ -20,7 +20,7 @@ _SPEECH = {None, "bot_message", "file_share", "me_message", "thread_broadcast", 
 _DIRECT = re.compile(r"D(?=.*\d)[A-Z0-9]{8,}|mpdm-.*")
 """How Slack names the folder of a direct conversation, for when its index was left behind."""
 
-_MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_MARKUP = re.compile(r"<((?:[@#!]|\w+:)[^<>|]+)(?:\|([^<>]*))?>")
 
 
 class _Profile(Struct):
