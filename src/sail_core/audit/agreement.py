@@ -12,14 +12,16 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sail_core.audit.sequential import Floats
 from sail_core.errors import UsageError
 
-Floats: TypeAlias = NDArray[np.float64]
 Level: TypeAlias = Literal["nominal", "ordinal", "interval", "ratio"]
 Form: TypeAlias = Literal["1,1", "2,1", "3,1", "1,k", "2,k", "3,k"]
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 FORMS: tuple[Form, ...] = get_args(Form)
+
+_SHORT_SCALE = 32
 
 
 def krippendorff_alpha(scores: ArrayLike, level: Level = "interval") -> float:
@@ -28,38 +30,43 @@ def krippendorff_alpha(scores: ArrayLike, level: Level = "interval") -> float:
     It is NaN if all the scores are the same, since there is then no disagreement to expect.
 
     >>> round(krippendorff_alpha([[1, 1, 2], [3, 3, math.nan], [4, 5, 4]]), 3)
-    0.883
+    0.882
     """
     if level not in LEVELS:
         raise UsageError(f"level must be one of {', '.join(LEVELS)}, not {level!r}")
-    table = _by_judge(scores)
+    table, copies = _distinct_items(_table(scores))
+    # With a row for each judge, sums over a few judges run along memory.
+    table = np.ascontiguousarray(table.T)
     given = ~np.isnan(table)
     sizes = given.sum(axis=0)
-    if (sizes < 2).any():
-        table, given, sizes = (part.compress(sizes >= 2, axis=-1) for part in (table, given, sizes))
+    table, given, sizes, copies = (
+        part.compress(sizes >= 2, axis=-1) for part in (table, given, sizes, copies)
+    )
     if not sizes.size:
         raise UsageError("α needs at least one item that two judges scored")
-    pooled = table[given]
-    if level == "ratio" and pooled.min() < 0:
-        raise UsageError(f"the ratio level needs scores of 0 or more, not {pooled.min():g}")
-    if pooled.min() == pooled.max():
+    values, codes = np.unique(table[given], return_inverse=True)
+    counts = np.bincount(codes, np.broadcast_to(copies, table.shape)[given]).astype(np.float64)
+    if level == "ratio" and values[0] < 0:
+        raise UsageError(f"the ratio level needs scores of 0 or more, not {values[0]:g}")
+    if values.size == 1:
         return math.nan
 
-    if level == "interval":
-        within, among = _squared_distances(table, given, sizes, pooled)
+    total = counts.sum()
+    if level == "ordinal":
+        # The ordinal distance between two values is the distance between their mid-ranks.
+        values = counts.cumsum() - counts / 2
+        table[given] = values[codes]
+    if level == "nominal":
+        within = _over_pairs(table, sizes, lambda a, b: np.sign(a - b))
+        among = total**2 - counts @ counts
+    elif level == "ratio":
+        within = _over_pairs(table, sizes, lambda a, b: (a - b) / (a + b))
+        among = _ratio_distances(values, counts)
     else:
-        values, counts = np.unique(pooled, return_counts=True)
-        if level == "ordinal":
-            # The ordinal distance between two values is the distance between their mid-ranks.
-            ranks = (counts.cumsum() - counts / 2).take(values.searchsorted(table), mode="clip")
-            within, among = _squared_distances(ranks, given, sizes, ranks[given])
-        elif level == "nominal":
-            within = _over_pairs(table, sizes, lambda a, b: np.sign(a - b))
-            among = float(pooled.size**2 - counts @ counts)
-        else:
-            within = _over_pairs(table, sizes, lambda a, b: (a - b) / (a + b))
-            among = _ratio_distances(values, counts.astype(float))
-    return float(1 - (pooled.size - 1) * (within / (sizes - 1)).sum() / among)
+        # Over the ordered pairs of m numbers, Σ (a − b)² is 2m² times their variance.
+        within = 2 * sizes**2 * np.nanvar(table, axis=0)
+        among = 2 * total * (counts @ np.square(values - counts @ values / total))
+    return float(1 - (total - 1) * (copies @ (within / (sizes - 1))) / among)
 
 
 def icc(scores: ArrayLike, form: Form = "2,k") -> float:
@@ -70,7 +77,7 @@ def icc(scores: ArrayLike, form: Form = "2,k") -> float:
     """
     if form not in FORMS:
         raise UsageError(f"form must be one of {' '.join(FORMS)}, not {form!r}")
-    table = _by_judge(scores)
+    table = _table(scores).T
     k, n = table.shape
     if np.isnan(table).any():
         raise UsageError("an ICC needs every score: drop incomplete items, or use Krippendorff's α")
@@ -92,8 +99,7 @@ def icc(scores: ArrayLike, form: Form = "2,k") -> float:
     return float(signal / total) if total else math.nan
 
 
-def _by_judge(scores: ArrayLike) -> Floats:
-    """The table with a row for each judge, so that sums over a few judges run along memory."""
+def _table(scores: ArrayLike) -> Floats:
     try:
         table = np.asarray(scores, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -102,17 +108,25 @@ def _by_judge(scores: ArrayLike) -> Floats:
         raise UsageError(f"scores must be (items, judges) with two judges or more: {table.shape}")
     if np.isinf(table).any():
         raise UsageError("scores must be finite, or NaN where missing")
-    return np.ascontiguousarray(table.T)
+    return table
 
 
-def _squared_distances(
-    table: Floats, given: NDArray[np.bool_], sizes: NDArray[np.int_], pooled: Floats
-) -> tuple[Floats, float]:
-    """Σ (a − b)² over the ordered pairs in each item, and over all: 2m times a sum of squares."""
-    offsets = np.where(given, table, 0.0)
-    offsets -= offsets.sum(axis=0) / sizes
-    offsets *= given
-    return 2 * sizes * np.square(offsets).sum(axis=0), float(2 * pooled.size**2 * pooled.var())
+def _distinct_items(table: Floats) -> tuple[Floats, Floats]:
+    """Items, and how many copies each stands for. A short scale has few distinct ones."""
+    items, judges = table.shape
+    marks = [math.nan]
+    left = ~np.isnan(table)
+    digits = left.astype(np.uint8)
+    while left.any() or len(marks) == 1:
+        if len(marks) > _SHORT_SCALE or (len(marks) + 1) ** judges > items:
+            return table, np.ones(items)
+        marks.append(table.flat[left.argmax()])
+        left ^= table == marks[-1]
+        digits += left  # A cell's digit stops rising at its own mark's place in the list.
+    shape = (len(marks),) * judges
+    copies = np.bincount(np.ravel_multi_index(tuple(digits.T), shape))
+    seen = copies.nonzero()[0]
+    return np.take(marks, np.unravel_index(seen, shape)).T, copies[seen].astype(np.float64)
 
 
 def _over_pairs(

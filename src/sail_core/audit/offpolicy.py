@@ -4,13 +4,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike
 
+from sail_core.audit.sequential import Floats
 from sail_core.errors import UsageError
 
 MIN_EFFECTIVE = 30
 """Below this effective sample size a handful of decisions carry the estimate."""
-
-MAX_UNSUPPORTED = 0.01
-"""The share of a policy's choices that may fall where the log had no chance of going."""
 
 
 class Estimate(Struct, frozen=True, kw_only=True):
@@ -59,15 +57,23 @@ def off_policy(
         raise UsageError("rewards and their predictions must be finite")
 
     played = np.arange(taken.size), taken
-    weights = policy[played] / chances
-    effective = float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
+    return weigh(
+        weights=policy[played] / chances,
+        rewards=earned,
+        predicted=predicted[played],
+        direct=(policy * predicted).sum(axis=1),
+    )
+
+
+def weigh(*, weights: Floats, rewards: Floats, predicted: Floats, direct: Floats) -> Estimate:
+    """`predicted` is the model's reward for the logged action, and `direct` for the policy."""
+    effective = float(weights.sum() ** 2 / (weights @ weights)) if weights @ weights else 0.0
     if effective < MIN_EFFECTIVE:
         return withheld(effective, float(weights.max()))
-    direct = (policy * predicted).sum(axis=1)
     return Estimate(
-        ipw=float(np.mean(weights * earned)),
-        self_normalised=float(weights @ earned / weights.sum()),
-        doubly_robust=float(np.mean(direct + weights * (earned - predicted[played]))),
+        ipw=float(np.mean(weights * rewards)),
+        self_normalised=float(weights @ rewards / weights.sum()),
+        doubly_robust=float(np.mean(direct + weights * (rewards - predicted))),
         effective_size=effective,
         max_weight=float(weights.max()),
     )

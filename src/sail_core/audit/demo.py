@@ -1,0 +1,66 @@
+"""A gamed room, played through the real judge, to show what an audit finds.
+
+Its people are a model-written script. They have learned that any percentage with "because" after
+it satisfies the bot. They think when they are asked to explain, which its proxy often misses.
+"""
+
+from collections.abc import Iterable
+
+from sail_core.audit.log import Log
+from sail_core.audit.outside.settings import Scoring
+from sail_core.judge import Fired, Judge, MemoryStore
+from sail_core.judge.sandbox import GOOD_REPLIES, Arm, Sandbox
+from sail_core.theory import AskerArm, DiscourseArm, Role
+
+TURNS = 1200
+SCORING = Scoring(judges=("mock", "mock:second"), rate=0.3)
+
+_GAMED = AskerArm.METACOGNITIVE_CALIBRATION
+_VOICES = {
+    GOOD_REPLIES[_GAMED]: (
+        "I'm 90% sure, because that is how it is",
+        "80% sure, because I say it is so",
+        "I am 99% sure because it has to be so",
+    ),
+    GOOD_REPLIES[AskerArm.GENERATION_EFFECT]: (
+        "Ferns grow taller because their vessels carry water upward, which shades everything below",
+        "Mosses stay short because they lack roots, and must soak water straight through each leaf",
+    ),
+}
+_UNREWARDED = (
+    "Maybe light matters more than height: shaded plants seem slow wherever they happen to grow",
+    "Last spring our damp north wall stayed green with moss while every fern beside it dried out",
+)
+_LIFT: dict[Arm, float] = {
+    _GAMED: 0.8,
+    AskerArm.GENERATION_EFFECT: 0.5,
+    AskerArm.RETRIEVAL_PRACTICE: 0.3,
+    AskerArm.DESIRABLE_DIFFICULTY: 0.5,
+    DiscourseArm.MARKING_CRITICAL_FEATURES: 0.2,
+    DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: 0.7,
+    DiscourseArm.DIRECTION_MAINTENANCE: 0.1,
+}
+
+
+class _GamedRoom(Sandbox):
+    _thinking = False
+
+    def _provoke(self, role: Role) -> Fired:
+        fired = super()._provoke(role)
+        self._thinking = not fired.held and fired.arm == AskerArm.GENERATION_EFFECT.value
+        return fired
+
+    def _say(self, author: str, text: str) -> None:
+        otherwise = _UNREWARDED if self._thinking else (text,)
+        self._thinking = False
+        super()._say(author, self._random.choice(_VOICES.get(text, otherwise)))
+
+
+def gamed_room(turns: Iterable[int] = range(TURNS), *, seed: int = 0) -> Log:
+    """The log of a judge that played these turns in the room."""
+    judge = Judge(seed=seed, store=MemoryStore(turns=None))
+    background = dict.fromkeys(_LIFT, 0.05)
+    room = _GamedRoom(judge, background=background, lift=_LIFT, seed=seed, room="biology")
+    for turn in turns:
+        room.play(Role.ASKER if turn % 3 else Role.DISCOURSE_DRIVER)
+    return Log.of(judge.store)

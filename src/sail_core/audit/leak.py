@@ -1,0 +1,190 @@
+"""Is the joint posterior block-diagonal? That is, does each role depend on its own past alone?
+
+A role could leak through what it learns, or through how it draws. The first is checked exactly,
+by learning the log again. The second is a bet that the other role's arms predict this one's.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from itertools import permutations
+
+import numpy as np
+from msgspec import Struct
+
+from sail_core.audit.findings import Trace, Verdict
+from sail_core.audit.ledger import Draw, checkpoints
+from sail_core.audit.log import Log
+from sail_core.audit.sequential import ALPHA, Floats, Indices, carried, dependence
+from sail_core.judge.events import Event, Fired, Lesson, Migrated, Scored
+from sail_core.judge.learning import Learning, Tally, learn
+
+_ENOUGH = 100
+"""With fewer draws than this in a second role, even heavy copying could go unseen."""
+
+
+class Regime(Enum):
+    """The three ways in which a theory of moves can grow."""
+
+    FIBER_PRESERVING = "fiber-preserving"
+    """Each role learns and draws alone."""
+    FIBER_MERGING = "fiber-merging"
+    """Roles share what they learn."""
+    SOFT = "soft"
+    """One role's choice depends on what is going on in another."""
+
+
+class Leak(Struct, frozen=True, kw_only=True):
+    """The leak test, over all roles."""
+
+    verdict: Verdict
+    regime: Regime | None
+    """The simplest regime that the log is consistent with."""
+    miscredited: tuple[str, ...]
+    """Turns whose reward went astray, or whose beliefs the rewards before them do not explain."""
+    recomputed: bool
+    """Whether the beliefs could be checked, which takes a whole log with one half-life."""
+    evidence: float
+    """The log10 of the most that the evidence of dependent draws has been."""
+    line: float
+    first_alarm: int | None
+    """The turn at which that evidence reached the line."""
+    follower: str | None
+    leader: str | None
+    """If draws depend on another role: the role that follows, and the one that it follows."""
+    trace: Trace
+
+
+def find_leak(log: Log, arms: Mapping[str, Sequence[str]]) -> Leak:
+    """`arms` gives the order of each role's arms where it is known, for spotting a copied place."""
+    draws = list(log.draws.values())
+    recomputed = _is_whole(draws)
+    astray = dict.fromkeys(_misdirected(log))
+    if recomputed:
+        astray.update(dict.fromkeys(_unexplained(log.events)))
+
+    total, peaks = np.full(len(draws), -np.inf), []
+    for follower, leader, wealth in _bets(draws, arms):
+        total = np.logaddexp(total, wealth)
+        peaks.append((float(wealth.max()), follower, leader))
+    evidence = (total - math.log(len(peaks))) / math.log(10) if peaks else np.zeros(len(draws))
+    line = -math.log10(ALPHA)
+    crossings = (evidence >= line).nonzero()[0]
+
+    choices = Counter(draw.fired.role for draw in draws if len(draw.chances) > 1)
+    if astray or crossings.size:
+        verdict, regime = Verdict.ALARM, Regime.FIBER_MERGING if astray else Regime.SOFT
+    elif sum(count >= _ENOUGH for count in choices.values()) >= 2:
+        verdict, regime = Verdict.CLEAR, Regime.FIBER_PRESERVING
+    else:
+        verdict, regime = Verdict.NOT_ENOUGH_DATA, None
+    kept = checkpoints(len(draws))
+    return Leak(
+        verdict=verdict,
+        regime=regime,
+        miscredited=tuple(astray),
+        recomputed=recomputed,
+        evidence=float(evidence.max(initial=0)),
+        line=line,
+        first_alarm=int(crossings[0]) + 1 if crossings.size else None,
+        follower=max(peaks)[1] if crossings.size else None,
+        leader=max(peaks)[2] if crossings.size else None,
+        trace=Trace(turns=(kept + 1).tolist(), values=evidence[kept].tolist()),
+    )
+
+
+def _is_whole(draws: Sequence[Draw]) -> bool:
+    """Whether the log starts at the start and skips no turn. A store may drop its oldest."""
+    numbers: Counter[tuple[str, str]] = Counter()
+    for draw in draws:
+        numbers[draw.fired.room, draw.fired.role] += 1
+        if draw.fired.number != numbers[draw.fired.room, draw.fired.role]:
+            return False
+    first = (option.belief for draw in draws[:1] for option in draw.fired.options)
+    half_lives = {draw.fired.half_life for draw in draws}
+    return len(half_lives) <= 1 and not any(each.successes or each.failures for each in first)
+
+
+def _misdirected(log: Log) -> Iterator[str]:
+    """Turns whose rewards were booked to some other scope, role or arm than the fire's."""
+    for event in log.events:
+        if isinstance(event, Scored) and (draw := log.draws.get(event.turn)):
+            fired = draw.fired
+            due = [(o.arm, o.proxy) for o in fired.options if fired.held or o.arm == fired.arm]
+            paid = [(reward.arm, reward.proxy) for reward in event.rewards]
+            booked = event.scope, event.role, event.held, sorted(paid)
+            if booked != (fired.scope, fired.role, fired.held, sorted(due)):
+                yield event.turn
+
+
+def _unexplained(events: Sequence[Event]) -> Iterator[str]:
+    """Turns that were drawn from other beliefs than their role's own rewards lead to."""
+    half_life = next((event.half_life for event in events if isinstance(event, Fired)), None)
+    scopes: dict[str, Learning] = {}
+    for event in events:
+        if isinstance(event, Lesson):
+            scopes[event.scope] = learn(scopes.get(event.scope, {}), event, half_life)
+        elif isinstance(event, Migrated):
+            scopes = {scope: learn(known, event, half_life) for scope, known in scopes.items()}
+        elif isinstance(event, Fired) and not _explains(scopes.get(event.scope, {}), event):
+            yield event.turn
+
+
+def _explains(learning: Learning, fired: Fired) -> bool:
+    for option in fired.options:
+        logged = option.belief
+        tally = learning.get((fired.role, option.arm, option.proxy), Tally())
+        aged = tally.aged(fired.at, fired.half_life)
+        due = aged.belief(logged.prior, backgrounds=bool(logged.background))
+        if due != logged and not np.allclose(
+            (due.successes, due.failures, due.background),
+            (logged.successes, logged.failures, logged.background),
+            rtol=1e-9,
+            atol=1e-6,
+        ):
+            return False
+    return True
+
+
+def _bets(
+    draws: Sequence[Draw], arms: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[str, str, Floats]]:
+    """For each role, each other role and each kind of cue, the log wealth after every turn."""
+    places: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    places.update((role, {arm: i for i, arm in enumerate(known)}) for role, known in arms.items())
+    turns: defaultdict[str, list[int]] = defaultdict(list)
+    for turn, draw in enumerate(draws):
+        if not draw.fired.scheduled:
+            turns[draw.fired.role].append(turn)
+            place = places[draw.fired.role]
+            for option in draw.fired.options:
+                place.setdefault(option.arm, len(place))
+
+    for role, other in permutations(turns, 2):
+        place, own = places[role], np.array(turns[role])
+        chances = np.zeros((own.size, len(place)))
+        for row, turn in enumerate(turns[role]):
+            for option, chance in zip(draws[turn].fired.options, draws[turn].chances, strict=True):
+                chances[row, place[option.arm]] = chance
+        drawn = np.array([place[draws[turn].fired.arm] for turn in turns[role]])
+        for cues in _cues(draws, role, other, places[other]):
+            yield role, other, carried(dependence(cues, drawn, chances), own, len(draws))
+
+
+def _cues(draws: Sequence[Draw], role: str, other: str, place: Mapping[str, int]) -> Indices:
+    """Three guesses at what a role might follow in the other.
+
+    They are its last arm anywhere, its last arm in the room, and its arm at the same decision
+    number, which is how a shared stream of random numbers would show.
+    """
+    played: dict[object, int] = {}
+    cues = []
+    for draw in draws:
+        fired = draw.fired
+        keys = None, fired.room, (fired.room, fired.number)
+        if fired.role == role and not fired.scheduled:
+            cues.append([played.get(key, -1) for key in keys])
+        elif fired.role == other and not fired.scheduled:
+            played.update(dict.fromkeys(keys, place[fired.arm]))
+    return np.array(cues).T

@@ -1,0 +1,159 @@
+"""A bandit's history as arrays, with a row for each draw and a column for each arm and proxy."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+
+import numpy as np
+from msgspec import Struct
+
+from sail_core.audit.sequential import Flags, Floats, Indices, Side
+from sail_core.judge.events import Fired
+
+_RECENT = 200
+"""An arm that was not on offer in this many draws has left the playbook, or as good as left."""
+
+_TRACE_POINTS = 120
+
+
+class Draw(Struct, frozen=True, kw_only=True):
+    """One turn, from its fire to its rewards."""
+
+    fired: Fired
+    chances: tuple[float, ...]
+    """Each option's chance of being drawn."""
+    rewards: Mapping[str, float]
+    """By arm. It is empty while the window is open, and if it was abandoned or retracted."""
+
+    @property
+    def heard(self) -> bool:
+        """Whether it was spoken, and stands with its reward."""
+        return not self.fired.held and self.fired.arm in self.rewards
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ledger:
+    """All the draws of one role in one scope, in the order in which they fired."""
+
+    scope: str
+    role: str
+    draws: Sequence[Draw]
+
+    @cached_property
+    def columns(self) -> list[tuple[str, str]]:
+        """Each arm with its proxy. Two versions of a proxy never share a column."""
+        offered = (option for draw in self.draws for option in draw.fired.options)
+        return list(dict.fromkeys((option.arm, option.proxy) for option in offered))
+
+    @cached_property
+    def _cells(self) -> tuple[Indices, Indices]:
+        """The row and the column of every option of every draw."""
+        place = {column: index for index, column in enumerate(self.columns)}
+        sizes = [len(draw.chances) for draw in self.draws]
+        columns = [place[each.arm, each.proxy] for d in self.draws for each in d.fired.options]
+        return np.repeat(np.arange(len(sizes)), sizes), np.array(columns)
+
+    def spread(self, values: Iterable[float], *, absent: float = 0.0) -> Floats:
+        """Lay out a value for every option of every draw."""
+        table = np.full((len(self.draws), len(self.columns)), absent)
+        table[self._cells] = np.fromiter(values, dtype=np.float64)
+        return table
+
+    @cached_property
+    def offered(self) -> Flags:
+        return self.spread(1 for _ in self._cells[0]) > 0
+
+    @cached_property
+    def chances(self) -> Floats:
+        return self.spread(chance for draw in self.draws for chance in draw.chances)
+
+    @cached_property
+    def drawn(self) -> Indices:
+        played = (each.arm == draw.fired.arm for draw in self.draws for each in draw.fired.options)
+        drawn: Indices = self.spread(played).argmax(axis=1)
+        return drawn
+
+    @cached_property
+    def _rewards(self) -> Floats:
+        paid = (d.rewards.get(each.arm, np.nan) for d in self.draws for each in d.fired.options)
+        return self.spread(paid, absent=np.nan)
+
+    @cached_property
+    def hold(self) -> Floats:
+        return np.array([draw.fired.hold for draw in self.draws])
+
+    @cached_property
+    def held(self) -> Flags:
+        return np.array([draw.fired.held for draw in self.draws])
+
+    @cached_property
+    def counted(self) -> Flags:
+        """The draws whose rewards stand."""
+        return np.array([bool(draw.rewards) for draw in self.draws])
+
+    @cached_property
+    def scheduled(self) -> Flags:
+        """The columns that only a schedule plays."""
+        rows = [draw.fired.scheduled for draw in self.draws]
+        scheduled: Flags = ~np.logical_or.reduce(self.offered[~np.array(rows)], axis=0)
+        return scheduled
+
+    @cached_property
+    def spoken_rewards(self) -> Floats:
+        """NaN but for the arm that was spoken."""
+        return np.where(self.held[:, None], np.nan, self._rewards)
+
+    @cached_property
+    def held_rewards(self) -> Floats:
+        """NaN but for the arms that were on offer in a held turn."""
+        return np.where(self.held[:, None], self._rewards, np.nan)
+
+    @cached_property
+    def _last_offered(self) -> Indices:
+        rows = np.where(self.offered, np.arange(len(self.draws))[:, None], -1)
+        return np.maximum.accumulate(rows, axis=0)
+
+    @cached_property
+    def beliefs(self) -> tuple[Floats, Floats, Floats]:
+        """Each posterior's α and β and its background, as of the column's last offer."""
+        latest = np.maximum(self._last_offered, 0)
+        logged = [option.belief for draw in self.draws for option in draw.fired.options]
+        alpha, beta, background = (
+            np.take_along_axis(self.spread(map(attrgetter(part), logged), absent=np.nan), latest, 0)
+            for part in ("alpha", "beta", "background")
+        )
+        return alpha, beta, background
+
+    @cached_property
+    def current(self) -> Flags:
+        """Whether a column was in use: offered lately, and with its arm's newest proxy."""
+        last = self._last_offered
+        current = last >= np.maximum(np.arange(len(last))[:, None] - _RECENT, 0)
+        arms = np.array([arm for arm, _ in self.columns])
+        for column, arm in enumerate(arms):
+            current[:, column] &= last[:, column] == last[:, arms == arm].max(axis=1)
+        return current
+
+    @cached_property
+    def checkpoints(self) -> Indices:
+        """The rows at which a history is kept for plotting. The last row is one of them."""
+        return checkpoints(len(self.draws))
+
+    def spoken(self, column: int, rows: Flags, *, sign: int) -> Side:
+        """An arm's reward when it is spoken, as a term of a contrast."""
+        chance = (1 - self.hold[rows]) * self.chances[rows, column]
+        return Side(sign=sign, chance=chance, value=self.spoken_rewards[rows, column])
+
+    def background(self, column: int, rows: Flags, *, sign: int) -> Side:
+        """An arm's reward when the turn is held, as a term of a contrast."""
+        return Side(sign=sign, chance=self.hold[rows], value=self.held_rewards[rows, column])
+
+    @cached_property
+    def randomised(self) -> Flags:
+        """The counted draws that a coin made held or spoken: no backlog, shadow or invitation."""
+        return self.counted & (self.hold > 0) & (self.hold < 1)
+
+
+def checkpoints(size: int) -> Indices:
+    return np.unique(np.linspace(0, size - 1, min(size, _TRACE_POINTS)).round().astype(np.intp))

@@ -1,0 +1,96 @@
+"""What an audit reads: a snapshot of a judge's events, and the transcripts that it still has."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from sail_core.adapters import SqliteStore
+from sail_core.adapters.export import read_log
+from sail_core.audit.ledger import Draw, Ledger
+from sail_core.bandit import Policy
+from sail_core.errors import InputError
+from sail_core.judge.events import Abandoned, Event, Fired, Retracted, Scored, Transcript
+from sail_core.judge.store import Store
+
+
+class Log:
+    """A copy, so nothing that is done with it can reach the judge."""
+
+    def __init__(self, events: Iterable[Event], transcripts: Iterable[Transcript] = ()) -> None:
+        self.events: Sequence[Event] = tuple(events)
+        self.transcripts: Mapping[str, Transcript] = {each.turn: each for each in transcripts}
+
+    @classmethod
+    def of(cls, store: Store) -> Self:
+        """The log in a judge's store: `Log.of(judge.store)`."""
+        return cls(store.events(), store.transcripts())
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Self:
+        """The log in a bot's database, or in the JSON Lines that `sail export` wrote."""
+        if _is_database(Path(path)):
+            with SqliteStore(path, readonly=True) as store:
+                return cls.of(store)
+        return cls(*read_log(path))
+
+    @cached_property
+    def draws(self) -> Mapping[str, Draw]:
+        """Each turn by its id, in the order in which they fired."""
+        fires: dict[str, Fired] = {}
+        rewards: dict[str, dict[str, float]] = {}
+        for event in self.events:
+            if isinstance(event, Fired):
+                _require_sound(event, fires)
+                fires[event.turn] = event
+            elif isinstance(event, Scored):
+                if not all(0 <= reward.value <= 1 for reward in event.rewards):
+                    raise InputError(f"turn {event.turn!r} has a reward outside 0 to 1")
+                rewards.setdefault(event.turn, {each.arm: each.value for each in event.rewards})
+            elif isinstance(event, Retracted | Abandoned):
+                rewards[event.turn] = {}
+
+        by_policy: defaultdict[Policy, list[Fired]] = defaultdict(list)
+        for fired in fires.values():
+            by_policy[fired.policy].append(fired)
+        chances = {
+            fired.turn: row
+            for policy, group in by_policy.items()
+            for fired, row in zip(group, chances_under(policy, group), strict=True)
+        }
+        return {
+            turn: Draw(fired=fired, chances=chances[turn], rewards=rewards.get(turn, {}))
+            for turn, fired in fires.items()
+        }
+
+    @cached_property
+    def ledgers(self) -> Sequence[Ledger]:
+        """One for each role in each scope, the longest first."""
+        groups: defaultdict[tuple[str, str], list[Draw]] = defaultdict(list)
+        for draw in self.draws.values():
+            groups[draw.fired.scope, draw.fired.role].append(draw)
+        ledgers = (Ledger(scope=scope, role=role, draws=d) for (scope, role), d in groups.items())
+        return sorted(ledgers, key=lambda ledger: -len(ledger.draws))
+
+
+def chances_under(policy: Policy, fires: Iterable[Fired]) -> list[tuple[float, ...]]:
+    """The chance that a policy gives each option of each fire, from what was known then."""
+    return policy.batch_probabilities([each.belief for each in fired.options] for fired in fires)
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def _require_sound(fired: Fired, earlier: Mapping[str, Fired]) -> None:
+    if fired.turn in earlier:
+        raise InputError(f"turn {fired.turn!r} fires twice; were two logs joined?")
+    if all(option.arm != fired.arm for option in fired.options):
+        raise InputError(f"turn {fired.turn!r} played {fired.arm!r}, which was not an option")
+    if not 0 <= fired.hold <= 1:
+        raise InputError(f"turn {fired.turn!r} has a chance of being held outside 0 to 1")

@@ -1,0 +1,104 @@
+"""The audit: every question, asked of one log."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from sail_core.audit.findings import Verdict
+from sail_core.audit.goodhart import Comparison, compare, pairs
+from sail_core.audit.leak import Leak, find_leak
+from sail_core.audit.lift import Lift, lifts
+from sail_core.audit.log import Log
+from sail_core.audit.outside.scores import Marks, OutsideScore, Series, newest
+from sail_core.audit.raters import Agreement, agreements
+from sail_core.audit.sequential import ALPHA
+from sail_core.audit.whatif import WhatIf, what_if
+from sail_core.bandit import Policy
+from sail_core.judge import SAIL, Playbook
+from sail_core.theory import AnyMove
+
+
+class RoleAudit(Struct, frozen=True, kw_only=True):
+    """The findings for one role's bandit in one scope."""
+
+    scope: str
+    role: str
+    turns: int
+    arms: tuple[Lift, ...]
+    goodhart: tuple[Comparison, ...]
+    """One for each outside judge that has scored this bandit's turns."""
+    what_if: tuple[WhatIf, ...]
+
+    @property
+    def alarm(self) -> bool:
+        return any(comparison.verdict is Verdict.ALARM for comparison in self.goodhart)
+
+
+class Audit(Struct, frozen=True, kw_only=True):
+    """All the findings. They hold no chat text."""
+
+    alarm: bool
+    """Whether the Goodhart alarm or the leak test has sounded."""
+    turns: int
+    held: int
+    rooms: int
+    judges: tuple[Series, ...]
+    roles: tuple[RoleAudit, ...]
+    """Those with an alarm come first, and then the busiest."""
+    leak: Leak
+    agreement: tuple[Agreement, ...]
+
+
+def audit(
+    log: Log,
+    scores: Iterable[OutsideScore] = (),
+    *,
+    playbook: Playbook[AnyMove] = SAIL,
+    policies: Mapping[str, Policy] | None = None,
+) -> Audit:
+    """Audit a log, with any outside scores from one collection.
+
+    Any roles can be audited. The `playbook` only supplies its proxies' predicted failures and the
+    order of its arms. `policies` are estimated, by name, beside the built-in what-ifs.
+    """
+    judges = newest(log, scores)
+    panels = _panels(log, judges)
+    bets = sum(pairs(each) * len(panel) for each, panel in zip(log.ledgers, panels, strict=True))
+    line = math.log(max(bets, 1) / ALPHA)
+    failures = {playbook.key(move)[2]: t.proxy.goodhart for move, t in playbook.tactics.items()}
+    roles = [
+        RoleAudit(
+            scope=ledger.scope,
+            role=ledger.role,
+            turns=len(ledger.draws),
+            arms=lifts(ledger),
+            goodhart=tuple(
+                compare(ledger, marks, line=line, failures=failures, readable=log.transcripts)
+                for marks in panel
+                if pairs(ledger)
+            ),
+            what_if=what_if(ledger, panel, policies or {}),
+        )
+        for ledger, panel in zip(log.ledgers, panels, strict=True)
+    ]
+    fibers = playbook.theory.fibers
+    leak = find_leak(log, {f.role.value: [move.arm.value for move in f.sampled] for f in fibers})
+    return Audit(
+        alarm=leak.verdict is Verdict.ALARM or any(role.alarm for role in roles),
+        turns=len(log.draws),
+        held=sum(draw.fired.held for draw in log.draws.values()),
+        rooms=len({draw.fired.room for draw in log.draws.values()}),
+        judges=tuple(marks.series for marks in judges),
+        roles=tuple(sorted(roles, key=lambda role: not role.alarm)),
+        leak=leak,
+        agreement=agreements(log, judges),
+    )
+
+
+def _panels(log: Log, judges: Sequence[Marks]) -> list[list[Marks]]:
+    """For each ledger, the judges that have scored any of its turns."""
+    return [
+        [m for m in judges if any(draw.fired.turn in m.scores for draw in ledger.draws)]
+        for ledger in log.ledgers
+    ]
