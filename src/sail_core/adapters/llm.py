@@ -253,7 +253,8 @@ class OpenAIChat:
 
         Each endpoint names the environment variable with its own key, so none gets another's.
         """
-        found = re.fullmatch(r"(.*?)@(\w+://[^#]*)(?:#(.*))?", spec)
+        # A host and port with no scheme is a mistyped URL, and must not go to OpenAI as a name.
+        found = re.fullmatch(r"(.*?)@([\w.-]+:[/\d][^#]*)(?:#(.*))?", spec)
         if found is None:
             return cls(spec)
         name, url, variable = found.groups()

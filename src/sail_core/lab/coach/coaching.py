@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from statistics import fmean
 
 from msgspec.structs import asdict, replace
 
@@ -26,11 +27,12 @@ from sail_core.lab.coach.run import (
     read_run,
     undiscerning,
 )
-from sail_core.lab.coach.stopping import RULES, Decision, Verdict
+from sail_core.lab.coach.stopping import MARGIN, RULES, Decision, Verdict
 from sail_core.lab.files import cached, digest, require_distinct, save
 from sail_core.lab.intervals import Interval, interval
 from sail_core.lab.watching import Watcher, unwatched
 
+_DECOY = "I had pasta for lunch today."
 _WORST = 6
 _MAX_PROMPT = 4000
 _CODE_BLOCK = re.compile(r"```\w*\n(.+)\n```", re.DOTALL)
@@ -141,8 +143,12 @@ class _Session:
             for before, after in zip(held_out[0].cells, held_out[-1].cells, strict=True)
             if before.student.score is not None and after.student.score is not None
         ]
+        blind = verdict == "converged" and not self.sees_merit(held_out[0], cases)
+        if blind:
+            verdict = "undecided"
         outcome = Outcome(
             verdict=verdict,
+            blind_grader=blind,
             certified=run.settings.rule == "betting" and verdict != "undecided",
             prompt=run.prompts[final],
             held_out=held_out,
@@ -151,6 +157,23 @@ class _Session:
             flagged=undiscerning(run.rounds + held_out),
         )
         return replace(run, outcome=outcome)
+
+    def sees_merit(self, played: Round, cases: Sequence[Case]) -> bool:
+        """Whether the teacher outscores an answer that ignores the chat.
+
+        Any student catches up under a grader that gives everything one mark, or with a teacher
+        that cannot do the task.
+        """
+        with ThreadPoolExecutor(self.workers) as pool:
+            decoys = list(pool.map(lambda case: self.mark(case, _DECOY, "decoy"), cases))
+        leads = [
+            cell.teacher.score - decoy.score
+            for cell, decoy in zip(played.cells, decoys, strict=True)
+            if cell.teacher.score is not None and decoy.score is not None
+        ]
+        if not leads:
+            raise ModelError(f"the grader could not be checked: {decoys[0].reason}")
+        return fmean(leads) > MARGIN
 
     def play(self, run: Run, prompt: int, cases: Sequence[Case], stage: str, sitting: str) -> Round:
         """The student's answers are new at each `stage`, and the teacher's at each `sitting`."""
@@ -183,7 +206,7 @@ class _Session:
 
     def attempt(self, voice: Voice, case: Case, occasion: str) -> Attempt:
         part = "teacher" if voice is self.teacher else "student"
-        calls, key = self.folder / "calls", (part, voice.prompt, case.id, occasion)
+        key = (part, voice.prompt, case.id, occasion)
 
         def answer() -> tuple[str, str | None]:
             try:
@@ -194,21 +217,23 @@ class _Session:
                     raise
                 return error.reply.text, str(error)
 
-        text = ""
         try:
-            text, fault = cached(calls, key, tuple[str, str | None], answer)
-            if fault is not None:
-                return Attempt(text=text, score=0.0, reason=fault)
-            mark = cached(
-                calls,
-                ("grade", key),
-                Grade,
-                lambda: grade(
-                    self.cast.grader, case.rubric, case.with_answer(text), timeout=voice.timeout
-                ),
-            )
+            text, fault = cached(self.folder / "calls", key, tuple[str, str | None], answer)
         except ModelError as error:
-            return Attempt(text=text, score=None, reason=f"{'grader' if text else part}: {error}")
+            return Attempt(text="", score=None, reason=f"{part}: {error}")
+        if fault is not None:
+            return Attempt(text=text, score=0.0, reason=fault)
+        return self.mark(case, text, key)
+
+    def mark(self, case: Case, text: str, occasion: object) -> Attempt:
+        def ask_grader() -> Grade:
+            timeout = self.teacher.timeout
+            return grade(self.cast.grader, case.rubric, case.with_answer(text), timeout=timeout)
+
+        try:
+            mark = cached(self.folder / "calls", ("grade", case.id, occasion), Grade, ask_grader)
+        except ModelError as error:
+            return Attempt(text=text, score=None, reason=f"grader: {error}")
         return Attempt(text=text, score=mark.score, reason=mark.reason)
 
     def rewrite(self, prompt: str, played: Round, number: int) -> str:

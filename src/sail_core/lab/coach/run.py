@@ -80,6 +80,8 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     verdict: Verdict
     certified: bool
     """The betting rule reached the verdict, so its chance of being wrong is bounded."""
+    blind_grader: bool
+    """The scores converged, but the teacher did no better than nonsense, so it is undecided."""
     prompt: str
     """For `Voice(model, prompt=...)`."""
     held_out: tuple[Round, ...]

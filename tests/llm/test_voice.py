@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+
+from sail_core import DiscourseArm, DiscourseMove
+from sail_core.adapters.llm import ChatReply, MalformedReplyError, OpenAIChat, ask
+from sail_core.adapters.voice import MAX_CHARS, Voice
+from sail_core.errors import UsageError
+from sail_core.judge import defuse
+from tests.llm.servers import SMOL, fails, hangs, hangs_up, raw, says, transformers_serve
+
+
+def voice_of(text):
+    return Voice(lambda request: ChatReply(text=text))
+
+
+def test_the_model_words_the_turn(server, model, turn):
+    server.script = [says('"How sure are you about **those** pots?"')]
+    assert Voice(model, prompt="Be kind.").say(turn) == "How sure are you about those pots?"
+    sent = [message["content"] for message in server.requests[0].body["messages"]]
+    assert sent == ["Be kind.", turn.prompt]
+
+
+@pytest.mark.parametrize(
+    "fault", [fails(429), fails(500), hangs, hangs_up, raw(b"{"), says("Why is", "length")]
+)
+def test_a_failure_falls_back_to_the_template(server, model, turn, fault, caplog):
+    server.script = [fault]
+    assert Voice(model, timeout=0.3).say(turn) == turn.text
+    assert turn.id in caplog.text
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Plants get their mass from the air.",
+        "How plants grow is by fixing carbon.",
+        "Someone asked “why do pots matter?” and they do not.",
+        "See https://example.org/a?b=1",
+        "???",
+        "Why is that so? " * 40,
+        "<think>They want a question.</think> Why is that so?",
+        "Person 2, why is that so?",
+    ],
+)
+def test_unfit_wording_falls_back_to_the_template(turn, wording):
+    assert voice_of(wording).say(turn) == turn.text
+
+
+@pytest.mark.parametrize("wording", ["Why is that? Give a reason.", "为什么会这样？", "لماذا ذلك؟"])
+def test_a_question_is_kept(turn, wording):
+    assert voice_of(wording).say(turn) == wording
+
+
+def test_a_driver_need_not_ask(turn):
+    steering = replace(turn, move=DiscourseMove(arm=DiscourseArm.DIRECTION_MAINTENANCE))
+    assert voice_of("Back to the pots.").say(steering) == "Back to the pots."
+
+
+def test_the_wording_cannot_ping_command_or_link(turn):
+    said = voice_of("/kick @everyone <!here> <@U1>\nhttps://example.org why is that so?").say(turn)
+    assert said.endswith("why is that so?")
+    assert not any(part in said for part in ("/", "@", "<", "\n", "example"))
+
+
+@pytest.mark.parametrize(
+    "options", [{"prompt": " "}, {"timeout": 0}, {"timeout": float("nan")}, {"max_tokens": 0}]
+)
+def test_options_are_checked_at_once(model, options):
+    with pytest.raises(UsageError):
+        Voice(model, **options)
+
+
+@pytest.mark.integration
+def test_against_transformers_serve(turn):
+    with transformers_serve() as url:
+        model = OpenAIChat(SMOL, base_url=url, options={"temperature": 0})
+        assert "Paris" in ask(model, "What is the capital of France?", timeout=600)
+        with pytest.raises(MalformedReplyError, match=r"finish_reason='length', length=[1-9]"):
+            ask(model, "Tell me a long story.", max_tokens=3, timeout=600)
+
+        voice = Voice(model, timeout=600, max_tokens=64)
+        said = voice.say(turn)
+        assert said == defuse(said)
+        assert "?" in said
+        assert len(said) <= MAX_CHARS
+
+        # The tiny model may miss the full prompt, so one that it can follow shows both ways out.
+        asks = replace(turn, prompt="Translate into English: Pourquoi le ciel est-il bleu ?")
+        assert "sky" in voice.say(asks)
+        assert voice.say(replace(turn, prompt="What is the capital of France?")) == turn.text
+    assert voice.say(asks) == turn.text
