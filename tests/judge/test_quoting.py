@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from sail_core import SAIL, AskerArm, Judge, Role, SailError
 from sail_core.judge import ENGLISH_WORDING, Phrasing, defuse, fence, sail, tactic
+from sail_core.judge.sandbox import Sandbox
 from sail_core.rewards import ENGLISH, Claim, Line, Recall, is_question, proxies
 from tests.rooms import CLAIM, EAGER, START, Talk, converse, study_group
 
@@ -115,3 +116,22 @@ def test_a_template_is_checked_against_its_focus():
         tactic(find=find, phrasing=wrong, proxy=proxies.OWN_EXPLANATION)
     with pytest.raises(SailError, match="no phrasing for generation-effect"):
         sail(wording={})
+
+
+def test_a_recall_does_not_point_to_the_message_with_its_answer():
+    sandbox = Sandbox(Judge(seed=1))
+    fires = [sandbox.play(Role.ASKER) for _ in range(12)]
+    assert {fired.arm for fired in fires if fired.about is None} == {"retrieval-practice"}
+
+
+def test_a_name_that_is_a_plain_word_blocks_nothing():
+    talk = Talk()
+    talk.say("ok", "The Doctor")
+    assert talk.say("I think the heavier ball always lands first")
+
+
+def test_nobody_can_edit_another_persons_message():
+    talk = Talk()
+    talk.say(CLAIM)
+    talk.say("I think the moon must be cheese", "mallory", id="1", edited=True)
+    assert "heavier" in talk.say("ok", "ben").text

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from sail_core.judge.facts import Entry
 from sail_core.judge.scene import Scene
-from sail_core.rewards import Choice, Claim, Drift, Feature, Line, Recall
+from sail_core.rewards import Choice, Claim, Drift, Feature, Recall
 
 RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
@@ -123,10 +123,7 @@ def drifted_goal(scene: Scene) -> Drift | None:
         return Drift(topic=scene.topic)
     for index in range(len(scene.lines) - RECENT, max(len(scene.lines) - 3 * RECENT, -1), -1):
         line = scene.lines[index]
-        if not line.asks or line.id in scene.quoted:
-            continue
-        question = scene.signals.open_question(line.text)
-        if question and not scene.addresses_someone(line) and _ignored(scene, index):
+        if line.asks and line.id not in scene.quoted and (question := _ignored(scene, index)):
             return Drift(question=question, sources=(line,))
     return None
 
@@ -144,17 +141,16 @@ def _off_topic(scene: Scene, topic: str) -> bool:
     return not said & name and len(said & terms("\n".join(nearby))) < 2
 
 
-def _ignored(scene: Scene, index: int) -> bool:
-    question, later = scene.lines[index], scene.lines[index + 1 :]
-    asked = scene.signals.terms(question.text)
-
-    def answers(line: Line) -> bool:
-        return (
-            line.author == question.author  # Whoever asked has moved on, or is being helped.
-            or line.reply_to == question.id
-            or question.author.casefold() in line.text.casefold()
-        )
-
-    if any(map(answers, later)):
-        return False
-    return not asked & scene.signals.terms("\n".join(line.text for line in later))
+def _ignored(scene: Scene, index: int) -> str | None:
+    """The question at this position, if it was put to everyone and nobody has touched it."""
+    asked, later, signals = scene.lines[index], scene.lines[index + 1 :], scene.signals
+    name = asked.author.casefold()
+    for line in later:
+        # If whoever asked has spoken since, they have moved on or are being helped.
+        if line.author == asked.author or line.reply_to == asked.id or name in line.text.casefold():
+            return None
+    question = signals.open_question(asked.text)
+    if question is None or scene.addresses_someone(asked):
+        return None
+    wanted = signals.terms(question)
+    return None if any(wanted & signals.terms(line.text) for line in later) else question

@@ -131,7 +131,7 @@ def fire(
     }
     rng = np.random.default_rng(rules.random("draw", room.name, role, number))
     move = list(foci)[rules.policy.pick([option.belief for option in options.values()], rng)]
-    focus, phrasing = foci[move], playbook.tactics[move].phrasing
+    focus, tactic = foci[move], playbook.tactics[move]
     fired = Fired(
         room=room.name,
         turn=f"t{rules.random('id', room.name, role, number):016x}",
@@ -146,13 +146,13 @@ def fire(
         held=held,
         hold=hold,
         half_life=rules.half_life_seconds,
-        about=focus.sources[0].id if focus.sources else None,
+        about=focus.sources[0].id if tactic.cites and focus.sources else None,
         thread=view.cue.thread if view.cue else thread,
     )
 
     recent = [line for line in view.lines[-_CONTEXT:] if not line.to_bot]
-    text = phrasing.text(focus, rules.random("phrasing", room.name, role, number))
-    turn = Turn.of(fired, move, text=text, prompt=phrasing.prompt(text, recent))
+    text = tactic.phrasing.text(focus, rules.random("phrasing", room.name, role, number))
+    turn = Turn.of(fired, move, text=text, prompt=tactic.phrasing.prompt(text, recent))
 
     quoted = {line.id: line for each in foci.values() for line in each.sources}
     context = {**quoted, **{line.id: line for line in recent}}

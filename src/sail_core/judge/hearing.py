@@ -52,7 +52,7 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
     claim = None if asks else _claim(line, room, signals)
     if facts is None:
         facts = signals.facts(claim.text) if claim else ()
-    elif names_anyone(line, room.lines):
+    elif names_anyone(line, room.lines, signals):
         facts = ()
     store = room.facts
     for fact in facts:
@@ -75,7 +75,7 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
 
 def _claim(line: Line, room: Room, signals: Signals) -> Claim | None:
     found = None if line.to_bot else signals.claim(line.text)
-    if found is None or names_anyone(line, room.lines):
+    if found is None or names_anyone(line, room.lines, signals):
         return None
     return Claim(text=found[0], strength=found[1], line=line)
 
@@ -104,6 +104,8 @@ def revise(rules: Rules[M], step: Step[M], message: Message) -> Step[M]:
     old = next((line for line in kept if line.id == message.id), None)
     if old is None:
         return erase(rules, step, Erasure(message=message.id)) if message.edited else step
+    if old.author != message.author:
+        return step  # On Matrix, anyone can send an edit of anyone's message.
     if old.text == text or (not message.edited and room.seen.has(fingerprint(f"{old.id}\0{text}"))):
         return step
 

@@ -26,15 +26,19 @@ class Tactic:
     find: Callable[[Scene], Focus | None]
     phrasing: Phrasing
     proxy: Proxy[Any]
+    cites: bool
+    """Whether `Turn.about` may point to the focus. It must not if that gives an answer away."""
 
 
-def tactic(*, find: Callable[[Scene], F | None], phrasing: Phrasing, proxy: Proxy[F]) -> Tactic:
+def tactic(
+    *, find: Callable[[Scene], F | None], phrasing: Phrasing, proxy: Proxy[F], cites: bool = True
+) -> Tactic:
     """Pair a way to find a focus with the words for it and a proxy for that type of focus."""
     known = {name for cls in proxy.focus.__mro__ for name in (*get_annotations(cls), *vars(cls))}
     for field in sorted(phrasing.fields):
         if field.partition(".")[0] not in known:
             raise UsageError(f"a template uses {{{field}}}, which {proxy.focus.__name__} lacks")
-    return Tactic(find=find, phrasing=phrasing, proxy=proxy)
+    return Tactic(find=find, phrasing=phrasing, proxy=proxy, cites=cites)
 
 
 @dataclass(frozen=True, kw_only=True)

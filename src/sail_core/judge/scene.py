@@ -30,21 +30,18 @@ class Scene(Struct, frozen=True, kw_only=True):
 
     def addresses_someone(self, line: Line) -> bool:
         """Whether a message is a remark to one person, or about one, and so not for quoting."""
-        return line.to_bot or names_anyone(line, self.lines)
+        return line.to_bot or names_anyone(line, self.lines, self.signals)
 
 
 _PUNCTUATION = str.maketrans(dict.fromkeys(",:;.!?'’\"()", " "))
 
 
-def names_anyone(line: Line, lines: tuple[Line, ...]) -> bool:
-    """Whether a message mentions the author of any of these others."""
+def names_anyone(line: Line, lines: tuple[Line, ...], signals: Signals) -> bool:
+    """Whether a message mentions, by first name, the author of any of these others."""
     if "@" in line.text:
         return True
-    words = set(line.text.casefold().translate(_PUNCTUATION).split())
-    # A one- or two-letter name cannot be told from a word or a symbol.
-    return any(
-        len(name := other.author.casefold().partition(" ")[0]) > 2
-        and name in words
-        and other.author != line.author
-        for other in lines
-    )
+    others = {other.author for other in lines} - {line.author}
+    names = {author.casefold().partition(" ")[0] for author in others}
+    named = names.intersection(line.text.casefold().translate(_PUNCTUATION).split())
+    # A name such as "A" or "The Doctor" cannot be told from a symbol or a plain word.
+    return any(len(name) > 2 and signals.terms(name) for name in named)

@@ -23,7 +23,9 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
                     find=finding.claim_to_explain, phrasing=say, proxy=proxies.OWN_EXPLANATION
                 )
             case AskerArm.RETRIEVAL_PRACTICE:
-                return tactic(find=finding.earlier_fact, phrasing=say, proxy=proxies.RECALL)
+                return tactic(
+                    find=finding.earlier_fact, phrasing=say, proxy=proxies.RECALL, cites=False
+                )
             case AskerArm.METACOGNITIVE_CALIBRATION:
                 return tactic(
                     find=finding.latest_claim, phrasing=say, proxy=proxies.STATED_CONFIDENCE

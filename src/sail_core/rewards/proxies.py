@@ -3,7 +3,7 @@
 Each takes the best single reply, so more replies or longer ones earn nothing by themselves.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall
 from sail_core.rewards.line import Line
@@ -11,44 +11,48 @@ from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
 from sail_core.rewards.signals import Signals
 
 
-def _sincere(replies: Sequence[Line], signals: Signals, *quoted: str) -> Iterator[Line]:
-    """The replies that neither show confusion nor paste back what was quoted."""
-    whole = " ".join(quoted)
+def _best(
+    replies: Sequence[Line],
+    signals: Signals,
+    quoted: str,
+    grade: Callable[[str], float],
+    *,
+    hit: str,
+    miss: str,
+) -> Score:
+    """The best grade of a reply that neither shows confusion nor pastes back what was quoted."""
+    best = Score(value=0.0, reason=miss)
     for reply in replies:
-        if not signals.is_confused(reply.text) and not (
-            quoted and signals.is_echo(whole, reply.text)
+        if (
+            (value := float(grade(reply.text))) > best.value
+            and not signals.is_confused(reply.text)
+            and not signals.is_echo(quoted, reply.text)
         ):
-            yield reply
-
-
-def _best(replies: Iterable[Line], grade: Callable[[str], float], *, hit: str, miss: str) -> Score:
-    graded = [(grade(reply.text), reply) for reply in replies]
-    value, reply = max(graded, key=lambda pair: pair[0], default=(0.0, None))
-    if not value or reply is None:
-        return Score(value=0.0, reason=miss)
-    return Score(value=float(value), reason=hit, evidence=(reply,))
+            best = Score(value=value, reason=hit, evidence=(reply,))
+            if value == 1:
+                break
+    return best
 
 
 def _builds_on(point: str, reply: str, signals: Signals) -> bool:
     """The reply takes the point up and brings at least two terms of its own."""
-    return signals.has_uptake(point, reply) and _own_terms(point, reply, signals) >= 2
-
-
-def _own_terms(point: str, reply: str, signals: Signals) -> int:
-    return len(signals.terms(reply) - signals.terms(point))
+    said = signals.terms(reply)
+    return (
+        len(said) > 2 and signals.has_uptake(point, reply) and len(said - signals.terms(point)) >= 2
+    )
 
 
 def _own_explanation(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
     def grade(reply: str) -> bool:
-        on_topic = signals.terms(claim.text) & signals.terms(reply)
-        return (
-            bool(on_topic)
-            and _own_terms(claim.text, reply, signals) >= 2
-            and signals.explains(reply)
-        )
+        if not signals.explains(reply):
+            return False
+        point, said = signals.terms(claim.text), signals.terms(reply)
+        return bool(said & point) and len(said - point) >= 2
 
     return _best(
-        _sincere(replies, signals, claim.text),
+        replies,
+        signals,
+        claim.text,
         grade,
         hit="a reply gave a reason about the claim, in new words",
         miss="no reply gave a reason about the claim",
@@ -66,7 +70,9 @@ def _recall(fact: Recall, replies: Sequence[Line], signals: Signals) -> Score:
         return 0.0 if share < 0.5 or scattershot or reply in originals else share
 
     return _best(
-        _sincere(replies, signals),
+        replies,
+        signals,
+        fact.cue,
         grade,
         hit="a reply recalled what the question held back",
         miss="no reply recalled at least half of the fact",
@@ -81,7 +87,9 @@ def _confidence(claim: Claim, replies: Sequence[Line], signals: Signals) -> Scor
         return 1.0 if grounded else 0.5
 
     return _best(
-        _sincere(replies, signals, claim.text),
+        replies,
+        signals,
+        claim.text,
         grade,
         hit="a reply stated a confidence (worth half without grounds)",
         miss="no reply stated a confidence",
@@ -95,7 +103,9 @@ def _counter_case(claim: Claim, replies: Sequence[Line], signals: Signals) -> Sc
         return 1.0 if signals.explains(reply) else 0.5
 
     return _best(
-        _sincere(replies, signals, claim.text),
+        replies,
+        signals,
+        claim.text,
         grade,
         hit="a reply put a case against the claim (worth half without a reason)",
         miss="no reply tested the claim",
@@ -105,7 +115,9 @@ def _counter_case(claim: Claim, replies: Sequence[Line], signals: Signals) -> Sc
 def _feature_uptake(feature: Feature, replies: Sequence[Line], signals: Signals) -> Score:
     marked = f"{feature.point} {feature.rival or ''}"
     return _best(
-        _sincere(replies, signals, marked),
+        replies,
+        signals,
+        marked,
         lambda reply: _builds_on(marked, reply, signals),
         hit="a reply took up the marked point and added to it",
         miss="no reply built on the marked point",
@@ -125,7 +137,9 @@ def _commitment(choice: Choice, replies: Sequence[Line], signals: Signals) -> Sc
         return 1.0 if signals.explains(reply) else 0.5
 
     return _best(
-        _sincere(replies, signals, choice.first, choice.second),
+        replies,
+        signals,
+        f"{choice.first} {choice.second}",
         grade,
         hit="a reply took one of the two positions (worth half without a reason)",
         miss="no reply chose between the two positions",
@@ -135,7 +149,9 @@ def _commitment(choice: Choice, replies: Sequence[Line], signals: Signals) -> Sc
 def _return(drift: Drift, replies: Sequence[Line], signals: Signals) -> Score:
     goal = drift.topic or drift.question or ""
     return _best(
-        _sincere(replies, signals, goal),
+        replies,
+        signals,
+        goal,
         lambda reply: _builds_on(goal, reply, signals),
         hit="a reply went back to the goal and added to it",
         miss="no reply went back to the goal",

@@ -75,8 +75,12 @@ class Proxy(Generic[F]):
         self, focus: str, replies: Sequence[Line], signals: Signals, *, said: str | None
     ) -> Score:
         """Score a stored window, whose focus is JSON. Pasting back what the bot `said` is void."""
-        if said is not None:
-            replies = [reply for reply in replies if not signals.is_echo(said, reply.text)]
         if not replies:
-            return Score(value=0.0, reason="nobody replied in their own words")
-        return self.score(msgspec.json.decode(focus, type=self.focus), replies, signals)
+            return Score(value=0.0, reason="nobody replied")
+        score = self.score(msgspec.json.decode(focus, type=self.focus), replies, signals)
+        if said is None or not score.value:
+            return score
+        suspects = score.evidence or replies
+        pasted = [reply for reply in suspects if signals.is_echo(said, reply.text)]
+        rest = [reply for reply in replies if reply not in pasted]
+        return self.rate(focus, rest, signals, said=said) if pasted else score
