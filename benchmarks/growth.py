@@ -1,7 +1,7 @@
 """Regret of the three ways to grow, against the number of turns: `python -m benchmarks.growth`.
 
 Every regime meets the same simulated worlds, contexts and reward noise. Regret is the expected
-reward lost against the best of all 100 arms for each turn's context.
+reward lost against the best of all arms for each turn's context.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from sail_core.bandit import Bandit, Thompson
 from sail_core.growth import LinearGate, Merged, Soft
 from sail_core.theory import Dist
 
-ARMS, DIMENSIONS, RUNS = 100, 4, 20
+DIMENSIONS, RUNS = 4, 20
 CHECKPOINTS = (100, 300, 1_000, 3_000)
 # The first coordinate runs from driver to asker. Of the context's two signs, the guards read the
 # first and cannot see the second.
@@ -31,6 +31,7 @@ class World:
     """The spread that they do not."""
     effect: tuple[float, float]
     """How far each sign of the context favours one role over the other, in log odds."""
+    arms: int = 100
 
 
 WORLDS = (
@@ -38,6 +39,9 @@ WORLDS = (
     World("Context matters, and the guards read it", trend=0.6, quirk=0.1, effect=(0.8, 0)),
     World("Context matters, and the guards miss it", trend=0.6, quirk=0.1, effect=(0, 0.8)),
     World("No effect of context; positions mislead", trend=0, quirk=0.6, effect=(0, 0)),
+    World(
+        "The guards read the context; 3 arms a role", trend=0.6, quirk=0.1, effect=(0.8, 0), arms=6
+    ),
 )
 
 
@@ -71,10 +75,10 @@ def run(world, seed):
     rng = np.random.default_rng(seed)
     steps = CHECKPOINTS[-1]
     # The fibers mirror each other, so that neither role is better unless the context says so.
-    half = rng.uniform([0.2] + [-1] * (DIMENSIONS - 1), 1, (ARMS // 2, DIMENSIONS))
+    half = rng.uniform([0.2] + [-1] * (DIMENSIONS - 1), 1, (world.arms // 2, DIMENSIONS))
     places = np.vstack([half, half * ([-1] + [1] * (DIMENSIONS - 1))])
     trend = places[:, 1:] @ rng.standard_normal(DIMENSIONS - 1)
-    odds = -0.5 + world.trend * trend / trend.std() + world.quirk * rng.standard_normal(ARMS)
+    odds = -0.5 + world.trend * trend / trend.std() + world.quirk * rng.standard_normal(world.arms)
     contexts = rng.choice([-1.0, 1.0], (steps, 2))
     means = 1 / (1 + np.exp(-odds - np.outer(contexts @ world.effect, places[:, 0])))
     luck = rng.random(steps)
