@@ -20,16 +20,21 @@ REVISIT = 100
 def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
     recent = {line.id for line in scene.lines[-reach:] if scene.now - line.at < STALE}
     claims = [claim for claim in scene.claims if claim.line.id in recent]
-    return [] if len(claims) == 1 and _in_passing(claims[0], scene) else claims
+    if any(claim.strength < 3 for claim in claims) and not _in_discussion(claims, scene):
+        return [claim for claim in claims if claim.strength >= 3]
+    return claims
 
 
-def _in_passing(claim: Claim, scene: Scene) -> bool:
-    """A flat statement that nobody else is talking about is a report, and not a position."""
-    if claim.strength > 1:
-        return False
-    others = [line.text for line in scene.lines[-RECENT:] if line.author != claim.line.author]
+def _in_discussion(claims: list[Claim], scene: Scene) -> bool:
+    """Whether mild claims are positions before the group, and not remarks made in passing."""
+    lines = scene.lines[-2 * RECENT :]
+    if 4 * sum(map(scene.addresses_someone, lines)) > len(lines):
+        return False  # The room is several private exchanges, as a help desk is.
+    if len(claims) > 1 or claims[0].strength > 1:
+        return True
+    others = [line.text for line in lines[-RECENT:] if line.author != claims[0].line.author]
     talk = "\n".join([*others, scene.topic or ""])
-    return not scene.signals.terms(claim.text) & scene.signals.terms(talk)
+    return bool(scene.signals.terms(claims[0].text) & scene.signals.terms(talk))
 
 
 def _strongest(claims: list[Claim]) -> Claim | None:
@@ -60,7 +65,8 @@ def earlier_fact(scene: Scene) -> Recall | None:
         subject = terms(fact.subject)
         answer = terms(fact.object) - subject - terms(fact.predicate)
         # In a room with no lesson, an old remark is worth recalling only while its subject is live.
-        relevant = fact.source is None or scene.topic is not None or subject <= on_screen
+        live = len(subject) > 1 and subject <= on_screen
+        relevant = fact.source is None or scene.topic is not None or live
         if relevant and 2 * len(answer & on_screen) < len(answer):
             cue = f"{fact.subject} {fact.predicate}"
             return Recall(cue=cue, answer=fact.object, sources=fact.sources)

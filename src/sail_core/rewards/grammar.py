@@ -50,14 +50,14 @@ NOT_SUBJECTS = AUXILIARIES | _words(
     """what what's whats which who why how where whether because cause coz or as than to for with
     without from of at in on by about like not just please let's lets try see look check get go
     make use run take pick choose select put give tell say wait need think seems looks sounds was
-    were did had got keep remember note agree dunno"""
+    were did had got keep remember note agree dunno considering given assuming"""
 )
 PERSONAL = _words(
     """i i'm im i've ive i'll i'd me my mine myself you you're youre you've you'll you'd your yours
     ur he he's she she's him his her"""
 )
 CHATTER = _words(
-    """hi hello hey bye thanks thank thx sorry please lol lmao haha brb afk guys folks welcome nice
+    """hi hello hey bye thanks thank thx sorry please lol lmao haha hehe heh brb afk guys folks welcome nice
     cool awesome amazing lovely fun funny boring sucks suck stupid weird strange crazy damn hell
     shit fuck fucking wtf tonight weekend lunch dinner breakfast snacks pizza birthday"""
 )

@@ -114,7 +114,8 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         two_clauses = verbs >= 2 and (first == "if" or "," in body)
         return two_clauses and len(words) >= 8 and words[1] not in grammar.POINTERS
     if first == "we":
-        return len(words) >= 5 and bool(_OBLIGATION.search(" ".join(words[1:4])))
+        vague = any(word in {"it", "that", "this", "them"} for word in words[3:5])
+        return len(words) >= 5 and not vague and bool(_OBLIGATION.search(" ".join(words[1:4])))
     if first in grammar.POINTERS:
         return framed and first != "there" and len(terms(body)) >= 5
     if first in grammar.NOT_SUBJECTS or words[:2] == ["no", "way"] or _VOCATIVE.match(body):
@@ -125,7 +126,9 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         if word in {"to", "because", "if"} or (index < 2 and word in {"it", "it's", "they", "we"}):
             return False  # What came before was a fragment, a name or an aside.
         if word in grammar.AUXILIARIES:
-            return not (word in grammar.COPULAS and after.endswith("ing") and not argued)
+            ongoing = word in grammar.COPULAS and after.endswith("ing")
+            finished = word in {"has", "have"} and after.endswith(("ed", "been"))
+            return argued or not (ongoing or finished)  # Either one reports news.
         if before in {"the", "a", "an", "of"}:
             continue
         agrees = word.endswith("s") or before.endswith("s") or before in grammar.GENERAL

@@ -108,7 +108,8 @@ def synthesizer(
             return False
         if related is not None:
             return related(earlier, later)
-        return len(signals.terms(earlier) & signals.terms(later)) >= 3
+        first, second = signals.terms(earlier), signals.terms(later)
+        return len(first & second) >= 3 and min(len(first - second), len(second - first)) >= 2
 
     def advance(noticed: Noticed, line: Line, scene: Scene) -> Noticed:
         if scene.claims and (later := scene.claims[-1]).line == line:
