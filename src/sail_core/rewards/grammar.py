@@ -16,8 +16,8 @@ def _conjugated(listing: str) -> frozenset[str]:
 
 COPULAS = _words("is are isn't isnt aren't arent")
 MODALS = _words(
-    """can can't cant cannot could couldn't couldnt may might must should shouldn't shouldnt
-    will won't wont would wouldn't wouldnt"""
+    """can can't cant cannot could couldn't couldnt may might must should shouldn't shouldnt will
+    won't wont would wouldn't wouldnt"""
 )
 AUXILIARIES = COPULAS | MODALS | _words("do does don't dont doesn't doesnt has have")
 PAST = _words(
@@ -31,10 +31,11 @@ VERBS = _conjugated(
     decrease define depend describe determine disprove divide double drive drop enter equal exist
     expand explain fall fit float flow follow form freeze generate get give go grow happen help
     hide hold hurt imply improve include increase involve keep kill lead leave let limit live lose
-    lower make matter mean measure melt move multiply need occur orbit pass predict prevent produce
-    protect prove provide pull push raise reach reduce reflect release rely remain remove replace
-    represent require return rise run save say scale show shrink sink slow solve speed split start
-    state stay stop store support take tell tend test travel turn use violate weigh win work"""
+    lower make matter mean measure melt move multiply need occur orbit pass predict prevent
+    produce protect prove provide pull push raise reach reduce reflect release rely remain remove
+    replace represent require return rise run save say scale show shrink sink slow solve speed
+    split start state stay stop store support take tell tend test travel turn use violate weigh
+    win work"""
 )
 DETERMINERS = _words(
     "a an the all any both each every most no only some more less fewer many much its their"
@@ -53,13 +54,14 @@ NOT_SUBJECTS = AUXILIARIES | _words(
     were did had got keep remember note agree dunno considering given assuming"""
 )
 PERSONAL = _words(
-    """i i'm im i've ive i'll i'd me my mine myself you you're youre you've you'll you'd your yours
-    ur he he's she she's him his her"""
+    """i i'm im i've ive i'll i'd me my mine myself you you're youre you've you'll you'd your
+    yours ur he he's she she's him his her"""
 )
 CHATTER = _words(
-    """hi hello hey bye thanks thank thx sorry please lol lmao haha hehe heh brb afk guys folks welcome nice
-    cool awesome amazing lovely fun funny boring sucks suck stupid weird strange crazy damn hell
-    shit fuck fucking wtf tonight weekend lunch dinner breakfast snacks pizza birthday"""
+    """hi hello hey bye thanks thank thx sorry please lol lmao haha hehe heh brb afk guys folks
+    welcome nice cool awesome amazing lovely fun funny boring sucks suck stupid weird strange
+    crazy damn hell shit fuck fucking wtf tonight weekend lunch dinner breakfast snacks pizza
+    birthday"""
 )
 # These mark a report of how things are going, unless the speaker is arguing a point.
 SITUATED = _words(
