@@ -2,7 +2,6 @@
 
 import struct
 from numbers import Real
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -11,14 +10,16 @@ from numpy.typing import NDArray
 
 from sail_core.errors import UsageError
 
-_NUMBERS = (float, int, Real, np.bool_)
+_NUMBERS = (float, int, np.bool_, np.integer, Real)
 
 
 def require_between(name: str, value: object, least: float, most: float) -> float:
     """`value` as a float, if it is a number in that range. NaN is in no range."""
-    number: Any = value
-    if isinstance(value, _NUMBERS) and least <= number <= most:
-        return float(number)
+    try:
+        if isinstance(value, _NUMBERS) and least <= (number := float(value)) <= most:
+            return number
+    except OverflowError:
+        pass
     raise UsageError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
 
 

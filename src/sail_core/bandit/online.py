@@ -46,9 +46,13 @@ class Bandit(Generic[Arm]):
         backgrounds: Mapping[Arm, float] | None = None,
         half_life: float | None = None,
     ) -> None:
+        if not isinstance(arms, Iterable):
+            raise UsageError(f"arms must be a collection, such as range(3), not {arms!r}")
         listed = arms.tolist() if isinstance(arms, np.ndarray) else list(arms)
         self._name(listed)
         priors, backgrounds, flat = priors or {}, backgrounds or {}, Prior()
+        if not (isinstance(priors, Mapping) and isinstance(backgrounds, Mapping)):
+            raise UsageError("priors and backgrounds must each be a mapping from arms")
         self._positions.of_log([*priors, *backgrounds])
         beliefs = [
             Belief(prior=priors.get(arm, flat), background=backgrounds.get(arm, 0.0))
@@ -57,7 +61,8 @@ class Bandit(Generic[Arm]):
         self._policy = require_policy(policy)
         self._evidence = Evidence(beliefs, policy, half_life)
         self._rng = np.random.Generator(np.random.PCG64(require_seed(seed)))
-        self._lock = threading.Lock()
+        # Re-entrant, because `among` may be a generator that looks at this bandit.
+        self._lock = threading.RLock()
 
     @property
     def arms(self) -> tuple[Arm, ...]:

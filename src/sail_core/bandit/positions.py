@@ -24,8 +24,8 @@ class Positions(dict[Arm, int]):
             if found is not None:
                 return found
         # The general way is also the one that names an unknown arm.
-        each = map(self.__getitem__, log.tolist() if isinstance(log, np.ndarray) else log)
         try:
+            each = map(self.__getitem__, log.tolist() if isinstance(log, np.ndarray) else log)
             if len(self) <= 256:
                 return np.frombuffer(bytes(each), np.uint8)
             return np.fromiter(each, np.intp)
@@ -37,7 +37,7 @@ class Positions(dict[Arm, int]):
         if log.min() < 0 or size > log.size // 8:
             return None
         table: dict[Any, int] = self
-        found = np.array([table.get(number, -1) for number in range(size)]).take(log)
+        found = np.array([table.get(number, -1) for number in range(size)])[log]
         return found if found.min() >= 0 else None
 
     def _of_names(self, log: NDArray[Any]) -> NDArray[np.intp] | None:

@@ -42,7 +42,8 @@ def encode(saved: Saved) -> str:
 def decode(text: str | bytes, arms: Iterable[Hashable] | None) -> Saved:
     """Read saved JSON. Each saved arm becomes the one of `arms` that is written the same way."""
     try:
-        saved = msgspec.convert(json.loads(text), Saved)
+        # From bytes, `json` accepts the byte-order mark that some editors add.
+        saved = msgspec.convert(json.loads(text.encode() if isinstance(text, str) else text), Saved)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not a saved bandit: {error}") from None
     if len(saved.arms) != len(saved.beliefs):

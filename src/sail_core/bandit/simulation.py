@@ -49,7 +49,7 @@ def simulate(
     table = _require_means(means)
     runs, arms = table.shape
     priors = [Prior()] * arms if priors is None else priors
-    if len(priors) != arms or not all(isinstance(prior, Prior) for prior in priors):
+    if not isinstance(priors, Sequence) or [type(prior) for prior in priors] != [Prior] * arms:
         raise UsageError(f"priors must be a sequence of {arms} Priors, one for each arm")
     # Spawned streams are unrelated to one that the caller made `means` from with the same seed.
     choices, rewards = map(np.random.default_rng, require_seed(seed).spawn(2))
