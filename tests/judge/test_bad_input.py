@@ -33,6 +33,7 @@ NAIVE = datetime.fromisoformat("2026-01-05T12:00")
         (lambda: Judge(hold=float("nan")), "hold must be a probability"),
         (lambda: Judge(seed="x"), "seed"),
         (lambda: Judge(store="bot.db"), "SqliteStore"),
+        (lambda: Talk(scope=len).provoke(), "scope must give a str"),
         (lambda: Judge(policy=Thompson), "policy"),
         (lambda: Judge(retention=timedelta()), "retention"),
         (lambda: Judge(priors={"asker": None}), "not a move"),

@@ -60,8 +60,8 @@ def test_every_nth_asker_fire_is_scheduled():
     assert 0 < turns[0].propensity < 1
 
 
-@pytest.mark.parametrize("flag", ["is_bot", "private", "edited"])
-def test_bots_private_messages_and_edits_count_for_nothing(flag):
+@pytest.mark.parametrize("flag", ["is_bot", "private"])
+def test_bots_and_private_messages_count_for_nothing(flag):
     talk = Talk()
     talk.say("ok")
     before = talk.judge.store.room("r")

@@ -144,3 +144,16 @@ def test_the_scheduled_arm_learns_apart_from_the_draw(store):
     assert talk.provoke().move.arm is AskerArm.DESIRABLE_DIFFICULTY
     talk.judge.tick(talk.now + timedelta(hours=1))
     assert [arm for _, arm, _ in store.learning("")] == ["desirable-difficulty"]
+
+
+@pytest.mark.parametrize("overtaker", ["edit", "deletion"])
+def test_a_message_overtaken_by_its_edit_or_deletion_is_never_quoted(store, overtaker):
+    talk = Talk(store=store)
+    original = talk.message(CLAIM)
+    if overtaker == "edit":
+        talk.judge.observe(replace(original, text="never mind", edited=True))
+    else:
+        talk.judge.forget(room="r", message=original.id)
+    talk.judge.observe(original)
+    assert not talk.chatter(3)
+    assert "heavier" not in everything_kept(store)

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from sail_core.errors import UsageError
 from sail_core.judge.events import Fired, Option
 from sail_core.judge.room import MAX_IDS, Room, Watch, Window
 from sail_core.judge.rules import Rules, Step
@@ -117,6 +118,8 @@ def fire(
     if not foci:
         return step
     settings = room.settings or rules.settings
+    if not isinstance(scope := rules.scope(room.name), str):
+        raise UsageError(f"scope must give a str, and gave {scope!r} for {room.name!r}")
     number = room.fires.get(role, 0) + 1
     hold = 1.0 if settings.mode is Mode.SHADOW else float(hold)
     held = rules.random("hold", room.name, role, number) < hold * 2**64
@@ -136,7 +139,7 @@ def fire(
         room=room.name,
         turn=f"t{rules.random('id', room.name, role, number):016x}",
         at=room.clock,
-        scope=rules.scope(room.name),
+        scope=scope,
         role=role,
         arm=move.arm.value,
         number=number,

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.facts import FactStore
 from sail_core.judge.rules import Rules, Step
+from sail_core.judge.seen import fingerprint
 from sail_core.judge.window import abandon
 from sail_core.theory import AnyMove
 
@@ -16,6 +17,8 @@ M = TypeVar("M", bound=AnyMove)
 def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
     """Remove the covered messages and all that was made from their words. Counts are kept."""
     gone = erasure.covers
+    if erasure == Erasure():
+        step = abandon(rules, step, "erased").with_room(facts=FactStore(), triggers={}, latches={})
     if (window := step.room.window) is not None:
         if any(gone(line) and line.id in window.quoted for line in window.context):
             step = abandon(rules, step, "erased")
@@ -45,13 +48,19 @@ def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
         triggers=states,
         latches=latches,
     )
-    if erasure == Erasure():
-        step = abandon(rules, step, "erased").with_room(facts=FactStore(), triggers={})
     return replace(
         step,
         transcripts=tuple(t for t in step.transcripts if not any(map(gone, t.lines))),
         erasures=(*step.erasures, erasure),
     )
+
+
+def withdraw(rules: Rules[M], step: Step[M], message: str) -> Step[M]:
+    """Erase one message. If it has not arrived yet, it will be ignored when it does."""
+    room, mark = step.room, fingerprint(message)
+    if not room.seen.has(mark):
+        step = step.with_room(seen=room.seen.add(mark, room.clock))
+    return erase(rules, step, Erasure(message=message))
 
 
 def sweep(rules: Rules[M], step: Step[M]) -> Step[M]:

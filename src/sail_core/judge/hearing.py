@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.fire import scene
-from sail_core.judge.forgetting import erase
+from sail_core.judge.forgetting import erase, withdraw
 from sail_core.judge.message import Message
 from sail_core.judge.room import MAX_CLAIMS, MAX_LINES, MAX_TEXT, Latch, Room
 from sail_core.judge.rules import Rules, Step
@@ -103,14 +103,14 @@ def revise(rules: Rules[M], step: Step[M], message: Message) -> Step[M]:
     kept = (*room.lines, *(room.window.context if room.window else ()), *sources)
     old = next((line for line in kept if line.id == message.id), None)
     if old is None:
-        return erase(rules, step, Erasure(message=message.id)) if message.edited else step
+        return withdraw(rules, step, message.id) if message.edited else step
     if old.author != message.author:
         return step  # On Matrix, anyone can send an edit of anyone's message.
     if old.text == text or (not message.edited and room.seen.has(fingerprint(f"{old.id}\0{text}"))):
         return step
 
     signals = rules.playbook.signals
-    new = replace(old, text=text, asks=not old.to_bot and signals.is_question(text))
+    new = replace(old, text=text, asks=not old.to_bot and bool(signals.is_question(text)))
 
     def renewed(lines: tuple[Line, ...]) -> tuple[Line, ...]:
         return tuple(new if line.id == new.id else line for line in lines)

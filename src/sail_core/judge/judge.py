@@ -12,12 +12,13 @@ from sail_core.bandit import Belief, Policy, Prior
 from sail_core.errors import UsageError
 from sail_core.judge import step as core
 from sail_core.judge.charter import admit
+from sail_core.judge.erasure import Target
 from sail_core.judge.events import Event, Fired, Lesson
 from sail_core.judge.explanation import Explanation, explain
 from sail_core.judge.facts import Extractor
 from sail_core.judge.hearing import is_new, readable
 from sail_core.judge.learning import learn
-from sail_core.judge.message import Message, require_aware, require_name, require_target
+from sail_core.judge.message import Message, require_aware, require_name
 from sail_core.judge.playbook import Playbook
 from sail_core.judge.room import Room
 from sail_core.judge.rules import Rules, Step
@@ -147,9 +148,9 @@ class Judge(Generic[M_co]):
         self, *, author: str | None = None, message: str | None = None, room: str | None = None
     ) -> None:
         """Erase the text of the messages that match all that you give. The counts are kept."""
-        require_target(author=author, message=message, room=room)
+        target = Target(author=author, message=message, room=room)
         for name in self.store.rooms() if room is None else [room]:
-            self._apply(name, lambda start: core.forget(self.rules, start, author, message))
+            self._apply(name, lambda start: core.forget(self.rules, start, target))
         self.store.scrub()
 
     # Looking, which changes nothing

@@ -55,15 +55,6 @@ def require_name(field: str, value: object) -> None:
         raise UsageError(f"{field} is not valid Unicode: {value!a}")
 
 
-def require_target(**given: str | None) -> None:
-    """Refuse to forget unless something is named: no arguments must never mean everything."""
-    named = {field: value for field, value in given.items() if value is not None}
-    if not named:
-        raise UsageError(f"say what to forget, with any of {', '.join(given)}")
-    for field, value in named.items():
-        require_name(field, value)
-
-
 def require_aware(field: str, value: object) -> None:
     """Refuse a time that names no instant."""
     if not isinstance(value, datetime):

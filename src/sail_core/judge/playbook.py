@@ -68,6 +68,8 @@ class Playbook(Generic[M_co]):
         self.triggers: Mapping[str, Trigger[Any]] = dict(triggers or {})
         self.tactics: Mapping[AnyMove, Tactic] = {move: tactics(move) for move in theory.moves}
         for move, found in self.tactics.items():
+            if not all(isinstance(name, str) for name in wire(move)):
+                raise UsageError(f"the enums of {move!r} need strings as values, for wire names")
             if not isinstance(found, Tactic):
                 raise UsageError(f"{'/'.join(wire(move))} has no tactic")
 

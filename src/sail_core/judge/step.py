@@ -12,11 +12,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from sail_core.errors import UsageError
-from sail_core.judge.erasure import Erasure
+from sail_core.judge.erasure import Erasure, Target
 from sail_core.judge.events import Event, Fired, Migrated, Retracted, Scored, Sent
 from sail_core.judge.facts import MAX_TAUGHT
 from sail_core.judge.fire import fire, guard_state, muted, out_of_turn
-from sail_core.judge.forgetting import erase, sweep
+from sail_core.judge.forgetting import erase, sweep, withdraw
 from sail_core.judge.hearing import hear, is_new, revise, to_line
 from sail_core.judge.message import Message, require_aware, require_name
 from sail_core.judge.room import MAX_IDS
@@ -167,6 +167,8 @@ def teach(rules: Rules[M], step: Step[M], facts: Sequence[Fact]) -> Step[M]:
     return step.with_room(facts=store)
 
 
-def forget(rules: Rules[M], step: Step[M], author: str | None, message: str | None) -> Step[M]:
-    """Erase an author's messages, one message, or with neither all that the room said."""
-    return erase(rules, step, Erasure(author=author, message=message))
+def forget(rules: Rules[M], step: Step[M], target: Target) -> Step[M]:
+    """Erase the room's messages that match. An id alone may be another room's, and bars nothing."""
+    if target.message is not None and target.room is not None and target.author is None:
+        return withdraw(rules, step, target.message)
+    return erase(rules, step, Erasure(author=target.author, message=target.message))

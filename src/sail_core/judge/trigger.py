@@ -55,8 +55,10 @@ class Trigger(Generic[S]):
         try:
             return msgspec.json.decode(stored, type=type(self.initial))
         except msgspec.ValidationError as error:
-            name = type(self.initial).__name__
-            raise UsageError(f"a trigger's stored state no longer fits {name}: {error}") from error
+            raise UsageError(
+                f"a trigger's stored state no longer fits {type(self.initial).__name__} ({error}); "
+                "forget(room=...) would start it again"
+            ) from error
 
     def erased(self, stored: str, erasure: Erasure) -> str:
         state = self.load(stored)

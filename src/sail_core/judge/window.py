@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Literal, TypeVar
 
+from msgspec import ValidationError
 from msgspec.structs import replace
 
 from sail_core.judge.events import Abandoned, Reward, Scored, Transcript
@@ -55,13 +56,16 @@ def close(rules: Rules[M], step: Step[M]) -> Step[M]:
         proxy = proxies.get((window.role, watch.arm, watch.proxy))
         if proxy is None:
             return abandon(rules, step, "proxy-changed")
-        score = proxy.rate(watch.focus, window.replies, playbook.signals, said=window.said)
+        try:
+            score = proxy.rate(watch.focus, window.replies, playbook.signals, said=window.said)
+        except ValidationError:  # Its type of focus has changed since the turn fired.
+            return abandon(rules, step, "proxy-changed")
         rewards.append(
             Reward(
                 arm=watch.arm,
                 proxy=watch.proxy,
                 value=float(score.value),
-                reason=score.reason,
+                reason=str(score.reason),
                 messages=tuple(line.id for line in score.evidence),
             )
         )

@@ -134,6 +134,8 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         agrees = word.endswith("s") or before.endswith("s") or before in grammar.GENERAL
         if (word in grammar.VERBS and (agrees or argued)) or (argued and word in grammar.PAST):
             return True
+        if index and before in {"always", "never", "only", "usually"} and words[index - 1] != "the":
+            return True
         # A verb that is not listed still shows by its ending and by what follows it.
         inflected = word.endswith(("s", "ed") if framed else "s") and len(word) > 4
         if inflected and (framed or after in grammar.DETERMINERS):

@@ -16,9 +16,10 @@ from restate.client_types import HttpError, RestateClient
 from sail_core.adapters.restate import commands as do
 from sail_core.errors import StoreError, UsageError
 from sail_core.judge import Event, Message, Playbook, Settings, Turn
+from sail_core.judge.erasure import Target
 from sail_core.judge.hearing import readable
 from sail_core.judge.learning import Learning, decode_learning
-from sail_core.judge.message import require_aware, require_name, require_target
+from sail_core.judge.message import require_aware, require_name
 from sail_core.rewards import Fact
 from sail_core.theory import AnyMove
 
@@ -67,8 +68,7 @@ class RestateJudge(Generic[M]):
     async def forget(
         self, *, author: str | None = None, message: str | None = None, room: str | None = None
     ) -> None:
-        require_target(author=author, message=message, room=room)
-        command = do.Forget(author, message)
+        command = do.Forget(Target(author=author, message=message, room=room))
         await (self._apply_everywhere(command) if room is None else self._apply(room, command))
 
     async def events(self, room: str) -> list[Event]:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from sail_core.judge import Fired, Message, Settings
+from sail_core.judge.erasure import Target
 from sail_core.rewards import Fact
 
 ROOM, LEARNING, DIRECTORY = "SailRoom", "SailLearning", "SailDirectory"
@@ -54,8 +55,7 @@ class Teach(_Command, frozen=True):
 
 
 class Forget(_Command, frozen=True):
-    author: str | None
-    message: str | None
+    target: Target
 
 
 Command: TypeAlias = Observe | Invite | Tick | MarkSent | Retract | Configure | Teach | Forget

@@ -101,8 +101,8 @@ def _step(
                 return core.configure(start, settings)
             case do.Teach(facts):
                 return core.teach(rules, start, facts)
-            case do.Forget(author, message):
-                return core.forget(rules, start, author, message)
+            case do.Forget(target):
+                return core.forget(rules, start, target)
             case _:
                 assert_never(command)
     except Exception as error:
