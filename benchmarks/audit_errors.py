@@ -69,12 +69,12 @@ def run(seed):
         yield f"Goodhart alarm: {name}", "≤ 5%", any(alarms)
         if "no arm" in name:
             yield (
-                "  a repeated z-test on the same scores" + " " * (not noise),
+                f"Textbook z-test, repeated: {name}",
                 "",
                 z_test(log, scores),
             )
     yield "Leak alarm", "≤ 5%", found.leak.verdict is Verdict.ALARM
-    yield "  one χ² test on the same log", "", chi_squared(log)
+    yield "Textbook χ² test for a leak, one look", "", chi_squared(log)
     for arm in (arm for role in found.roles for arm in role.arms if arm.lift):
         truth, trace = LIFT[PLACE.get(arm.arm, 0)], arm.lift_trace
         yield (

@@ -141,7 +141,7 @@ class Rooms:
 
 
 def _copycat(rooms):
-    class Copycat(Thompson, frozen=True, kw_only=True):
+    class Copycat(Thompson, frozen=True, kw_only=True, tag="thompson"):
         def pick(self, beliefs, rng):
             return Thompson.pick(self, beliefs, rng) if rooms.copied is None else rooms.copied
 

@@ -89,7 +89,10 @@ def compare(
     leaders, settled = _standings(ledger)
     against = np.empty(settled.shape)
     for arm in np.unique(leaders):
-        against[leaders == arm] = scores.evidence_against(arm)[leaders == arm]
+        leads = leaders == arm
+        against[leads] = scores.evidence_against(arm)[leads]
+        # Once it has sounded, an alarm does not flicker with the size of the lead.
+        settled[leads] = np.logical_or.accumulate(settled[leads] & (against[leads] >= line))
     sounding = settled & (against >= line)
     alarms = np.flatnonzero(sounding.any(axis=1))
     decades = against.max(axis=1).clip(min=0) / math.log(10)

@@ -59,7 +59,7 @@ class Leak(Struct, frozen=True, kw_only=True):
 def find_leak(log: Log, arms: Mapping[str, Sequence[str]]) -> Leak:
     """`arms` gives the order of each role's arms where it is known, for spotting a copied place."""
     draws = list(log.draws.values())
-    recomputed = _is_whole(draws)
+    recomputed = not log.cut and _is_whole(draws)
     astray = dict.fromkeys(_misdirected(log))
     if recomputed:
         astray.update(dict.fromkeys(_unexplained(log.events)))

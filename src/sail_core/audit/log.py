@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from sail_core.audit.ledger import Draw, Ledger
 from sail_core.bandit import Policy
 from sail_core.errors import InputError
 from sail_core.judge.events import Abandoned, Event, Fired, Retracted, Scored, Transcript
+from sail_core.judge.message import require_aware
 from sail_core.judge.store import Store
 
 
@@ -22,6 +24,8 @@ class Log:
     def __init__(self, events: Iterable[Event], transcripts: Iterable[Transcript] = ()) -> None:
         self.events: Sequence[Event] = tuple(events)
         self.transcripts: Mapping[str, Transcript] = {each.turn: each for each in transcripts}
+        self.cut = False
+        """Whether `since` has left turns out."""
 
     @classmethod
     def of(cls, store: Store) -> Self:
@@ -35,6 +39,14 @@ class Log:
             with SqliteStore(path, readonly=True) as store:
                 return cls.of(store)
         return cls(*read_log(path))
+
+    def since(self, start: datetime) -> Self:
+        """The turns that fired from `start` on, for a fresh look after something was put right."""
+        require_aware("start", start)
+        turns = {e.turn for e in self.events if isinstance(e, Fired) and e.at >= start}
+        later = type(self)((e for e in self.events if e.turn in turns), self.transcripts.values())
+        later.cut = self.cut or len(later.events) < len(self.events)
+        return later
 
     @cached_property
     def draws(self) -> Mapping[str, Draw]:
@@ -92,5 +104,7 @@ def _require_sound(fired: Fired, earlier: Mapping[str, Fired]) -> None:
         raise InputError(f"turn {fired.turn!r} fires twice; were two logs joined?")
     if all(option.arm != fired.arm for option in fired.options):
         raise InputError(f"turn {fired.turn!r} played {fired.arm!r}, which was not an option")
+    if fired.at.utcoffset() is None:
+        raise InputError(f"turn {fired.turn!r} has a time with no zone")
     if not 0 <= fired.hold <= 1:
         raise InputError(f"turn {fired.turn!r} has a chance of being held outside 0 to 1")

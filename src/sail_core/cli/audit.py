@@ -9,6 +9,7 @@ import textwrap
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -86,6 +87,7 @@ def command() -> None:
 @command.command()
 @log_argument
 @html_option
+@click.option("--since", type=click.DateTime(), metavar="TIME", help="Skip earlier turns. In UTC.")
 @click.option(
     "--what-if",
     "names",
@@ -100,6 +102,7 @@ def command() -> None:
 def report(
     path: Path,
     html: Path | None,
+    since: datetime | None,
     names: tuple[str, ...],
     scores: Path | None,
     collection: str,
@@ -112,6 +115,7 @@ def report(
     with progress() as bars:
         bars.add_task("Auditing", total=None)
         log = Log.read(path)
+        log = log.since(since.replace(tzinfo=UTC)) if since else log
         policies = {name: POLICIES[name]() for name in names}
         found = audit(log, _stored(path, scores, collection), playbook=playbook, policies=policies)
     _present(found, log, html, as_json, what_if=bool(names))
