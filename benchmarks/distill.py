@@ -125,12 +125,11 @@ def speed(artifacts, texts):
 
 
 def roles(data, encoder):
-    parents = {
-        (row["room"], str(row["id"])): str(max(row["reply_to"]))
-        for row in rows(data / "irc" / "dev.jsonl")
-        if row["reply_to"]
-    }
-    messages = [replace(m, reply_to=parents.get((m.room, m.id))) for m in irc(data)]
+    messages = [
+        replace(message, reply_to=str(max(row["reply_to"])) if row["reply_to"] else None)
+        for message, row in zip(irc(data), rows(data / "irc" / "dev.jsonl"), strict=True)
+        if row["reply_to"] is not None  # The lead-in lines have no labels.
+    ]
     report = distill(Corpus.of(mine_chat(messages)), encoder=encoder).report
     lines = [(each.name, each.members, f"{each.stability:.2f}") for each in report.archetypes]
     show("Archetypes in the IRC rooms", ("archetype", "people", "stability"), lines)

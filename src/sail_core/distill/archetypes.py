@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sail_core.distill.cues import cues
-from sail_core.distill.features import MAX_CHARACTERS
+from sail_core.distill.cues import cues, excerpt
 from sail_core.distill.miners import Card, Corpus
 from sail_core.distill.pairs import sample
 from sail_core.distill.report import Archetype, Progress
@@ -59,7 +58,7 @@ def mine_archetypes(corpus: Corpus, rng: np.random.Generator, progress: Progress
     responses = {connection.exchange[1] for connection in corpus.connections}
 
     def conduct(card: Card) -> list[bool]:
-        found = cues(card.text[:MAX_CHARACTERS])
+        found = cues(card.text)
         shown = [not found.isdisjoint(signs) for signs in _CUED.values()]
         return [*shown, card in responses, card in prompts]
 
@@ -101,7 +100,9 @@ def mine_archetypes(corpus: Corpus, rng: np.random.Generator, progress: Progress
             name=f"{name} ({len(clusters) + 1})" if taken else name,
             members=len(members),
             behaviour=dict(zip(BEHAVIOURS, rows.mean(axis=0).round(3).tolist(), strict=True)),
-            examples=tuple(dict.fromkeys(cards[row].text[:200] for row in typical))[:_EXAMPLES],
+            examples=tuple(dict.fromkeys(excerpt(cards[row].text)[:200] for row in typical))[
+                :_EXAMPLES
+            ],
             stability=round(float(stability[label]), 3),
             stable=bool(stability[label] >= STABLE),
         )

@@ -6,8 +6,11 @@ change here needs a new `features.VERSION`.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from itertools import pairwise
+
+MAX_CHARACTERS = 2_000
 
 FUNCTION_WORDS = frozenset(
     """a about all also am an and any are as at be been but by can could d did do does don for from
@@ -47,7 +50,7 @@ _PHRASES = {
 }
 _WORD = re.compile(r"[^\W_]+")
 _ADDRESSEE = re.compile(r"@[\w.-]+|[\w.-]+ ?[:,](?!//)")
-_QUESTION_MARK = re.compile(r"[?？؟](?![\w=&])")
+_QUESTION_MARK = re.compile(r"[?؟](?![\w=&])")
 
 CUES = (
     *_PHRASES,
@@ -66,33 +69,50 @@ def _index() -> dict[str, list[str]]:
 
 _CUES_OF_PHRASE = _index()
 
+_OPENERS = {phrase.removeprefix("^") for phrase in _CUES_OF_PHRASE}
+"""A comma after one of these does not make it a name."""
+
+
+def excerpt(text: str) -> str:
+    """The part of a text that is read, in one spelling and with no half of an emoji."""
+    start = text[:MAX_CHARACTERS].encode(errors="ignore").decode()
+    return unicodedata.normalize("NFKC", start).strip()
+
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+def without_addressee(text: str) -> str:
+    """A text without the handle that it opens with. "Tides: a primer" has none."""
+    name = _addressee(text)
+    is_word = name.istitle() and name.rstrip(" :,").isalpha()
+    return text if is_word else text.removeprefix(name).lstrip(" :,") or text
+
+
+def _addressee(text: str) -> str:
+    match = _ADDRESSEE.match(text)
+    return match[0] if match and match[0].rstrip(" :,").casefold() not in _OPENERS else ""
+
+
 def cues(text: str) -> frozenset[str]:
     """The members of `CUES` that hold of a text."""
-    text = text.strip()
+    text = excerpt(text)
     said = words(text)
-    addressee = _ADDRESSEE.match(text)
+    lead = _ADDRESSEE.match(text)
     phrases = [*said, *map(" ".join, pairwise(said))]
-    for start in {0, len(words(addressee[0])) if addressee else 0}:
+    for start in {0, len(words(lead[0])) if lead else 0}:
         phrases += ["^" + " ".join(said[start : start + length]) for length in (1, 2)]
     found = {cue for phrase in phrases for cue in _CUES_OF_PHRASE.get(phrase, ())}
     marks = {
         "asks": _QUESTION_MARK.search(text),
-        "names someone": addressee and addressee[0][:-1].strip().casefold() not in _OPENERS,
+        "names someone": _addressee(text),
         "has a link": "://" in text,
         "exclaims": "!" in text,
-        "trails off": ".." in text or "…" in text,
+        "trails off": ".." in text,
         "ends in a full stop": text.endswith(".") and not text.endswith(".."),
         "starts with a capital": text[:1].isupper(),
         "is short": len(said) <= 4,
         "is long": len(said) >= 20,
     }
     return frozenset(found.union(cue for cue, holds in marks.items() if holds))
-
-
-_OPENERS = {phrase.removeprefix("^") for phrase in _CUES_OF_PHRASE}
-"""A comma after one of these does not make it a name."""

@@ -9,14 +9,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from sail_core.distill.cues import CUES, FUNCTION_WORDS, cues, words
+from sail_core.distill.cues import CUES, FUNCTION_WORDS, cues, excerpt, without_addressee, words
 from sail_core.distill.encoders import Encoder, Floats, unit
 
 VERSION = 1
 """An artifact is refused by any other version of these features."""
-
-MAX_CHARACTERS = 2_000
-"""How much of a text is read."""
 
 _MAX_TOKENS = 32
 """The rarest tokens of a text are the ones that get aligned."""
@@ -52,8 +49,9 @@ class Reading:
 
 
 def read(text: str, encoder: Encoder) -> Reading:
-    text = text[:MAX_CHARACTERS]
-    embedding, found = encoder.embed(text), cues(text)
+    text = excerpt(text)
+    # An encoder takes a handle for a topic, and so finds any two addressed messages alike.
+    embedding, found = encoder.embed(without_addressee(text)), cues(text)
     rarest = np.argsort(-embedding.rarity, kind="stable")[:_MAX_TOKENS]
     rarity = embedding.rarity[rarest]
     stems = (word.removesuffix("s")[:7] for word in words(text) if word not in FUNCTION_WORDS)

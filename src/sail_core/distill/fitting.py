@@ -37,6 +37,8 @@ class Setting:
 
 def fit_linker(pairs: Pairs, rows: Mask, setting: Setting) -> Linker:
     features, linked = pairs.features[rows], pairs.linked[rows]
+    if len(set(linked)) < 2:
+        return Linker(method=setting.method, bias=0, measures={}, rules=(), vectors=())
     names = _MEASURES_OF[setting.method]
     measures = features.measures[:, : len(names)]
     found = {} if setting.method == "embedding" else _mine(features.facts, pairs.types[rows])

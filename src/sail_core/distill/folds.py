@@ -43,15 +43,21 @@ def split(cards: Sequence[Card], edges: Indices, rng: np.random.Generator) -> Sp
         for index, card in enumerate(cards)
     )
     fellows = _alike(card.collection for card in cards)
-    _, groups = connected_components(_graph(len(cards), edges, copies, fellows), directed=False)
+    groups = threads_of(len(cards), edges, copies, fellows)
     sizes = np.bincount(groups)
     if len(sizes) >= FEWEST_FOLDS and sizes.max() <= 0.7 * len(cards):
         names, named = np.unique(fellows[:, 0], return_inverse=True)
         folds = _deal(groups, rng)
         as_named = _deal(named, rng) if len(sizes) < 0.9 * len(names) else None
         return Split(folds=folds, unit="collections", groups=len(sizes), as_named=as_named)
-    threads = _threads(_graph(len(cards), edges, copies))
+    threads = _pieces(len(cards), edges, copies)
     return Split(folds=_deal(threads, rng), unit="threads", groups=int(threads.max()) + 1)
+
+
+def threads_of(size: int, *edges: Indices) -> Indices:
+    """A number for each card, shared by those that a path of edges joins."""
+    _, labels = connected_components(_graph(size, *edges), directed=False)
+    return np.asarray(labels, np.intp)
 
 
 def _alike(keys: Iterable[Hashable]) -> Indices:
@@ -65,9 +71,10 @@ def _graph(size: int, *edges: Indices) -> csr_array:
     return coo_array((np.ones(len(sources)), (sources, targets)), shape=(size, size)).tocsr()
 
 
-def _threads(graph: csr_array) -> Indices:
-    """Connected components. A curator's graph is often one, so large ones are cut into pieces."""
-    count, threads = connected_components(graph, directed=False)
+def _pieces(size: int, *edges: Indices) -> Indices:
+    """Threads, with large ones cut up, since a curator's whole graph is often one thread."""
+    graph, threads = _graph(size, *edges), threads_of(size, *edges)
+    count = threads.max() + 1
     most = max(len(threads) // FOLDS + 1, 6)
     for large in np.flatnonzero(np.bincount(threads) > most):
         # A depth-first walk keeps neighbours together, so few links cross a cut.
@@ -76,10 +83,10 @@ def _threads(graph: csr_array) -> Indices:
         for piece in np.array_split(walk, -(-len(walk) // most))[1:]:
             threads[piece] = count
             count += 1
-    return np.asarray(threads, np.intp)
+    return threads
 
 
-def _deal(groups: NDArray[np.integer], rng: np.random.Generator) -> Indices:
+def _deal(groups: Indices, rng: np.random.Generator) -> Indices:
     """Largest group first, each to the smallest fold so far."""
     sizes = np.bincount(groups)
     loads = np.zeros(np.clip(len(groups) // 8, FEWEST_FOLDS, FOLDS), np.intp)

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from sail_core.distill.cues import CUES, cues
-from sail_core.distill.features import MAX_CHARACTERS
 from sail_core.distill.miners import Card, Connection
 from sail_core.theory import AskerArm, DiscourseArm, Role
 
@@ -38,7 +37,7 @@ class Landing(Struct, frozen=True, kw_only=True):
 
     def land(self, card: Card, link_type: str = "") -> tuple[str, str]:
         """The role and arm that a card resembles, as the response in a link of this type."""
-        found = cues(card.text[:MAX_CHARACTERS])
+        found = cues(card.text)
         routes = self.asking if "asks" in found else self.telling
         return routes.role, routes.arm(found, link_type)
 
@@ -59,7 +58,7 @@ _TELLING: Mapping[DiscourseArm, Sequence[str]] = {
 
 def fit_landing(connections: Iterable[Connection]) -> Landing:
     """A link type with no declared arm takes the one that its cued responses most often show."""
-    responses = [(cues(c.exchange[1].text[:MAX_CHARACTERS]), c.type) for c in connections]
+    responses = [(cues(c.exchange[1].text), c.type) for c in connections]
     asking = [response for response in responses if "asks" in response[0]]
     telling = [response for response in responses if "asks" not in response[0]]
     return Landing(

@@ -13,8 +13,9 @@ from typing import TypeVar
 import numpy as np
 
 from sail_core.distill.artifact import Artifact
+from sail_core.distill.cues import MAX_CHARACTERS
 from sail_core.distill.encoders import HASHING, MINILM, Encoder, load_encoder
-from sail_core.distill.features import MAX_CHARACTERS, Reading, compare, read
+from sail_core.distill.features import Reading, compare, read
 from sail_core.distill.hints import PersonaHint
 from sail_core.distill.linker import logistic
 from sail_core.distill.theories import check_morphism
@@ -118,7 +119,7 @@ class Distilled:
 def _key(text: str) -> bytes:
     if not isinstance(text, str):
         raise UsageError(f"a text must be a str, not {type(text).__name__}")
-    return blake2b(text[:MAX_CHARACTERS].encode(errors="replace"), digest_size=16).digest()
+    return blake2b(text[:MAX_CHARACTERS].encode(errors="ignore"), digest_size=16).digest()
 
 
 def _matching(artifact: Artifact, encoder: Encoder | None) -> Encoder:

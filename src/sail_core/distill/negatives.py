@@ -1,8 +1,8 @@
 """Draws the unconnected pairs that a curator never records.
 
 Each connection's response gets two false partners from its own surroundings: one at random, and
-the one of a few that is most like it. Random partners from anywhere would teach only the topic,
-and the very nearest alone would teach that alike means unconnected.
+the more similar of two others. Random partners from anywhere would teach only the topic, and the
+very nearest would teach that alike means unconnected.
 """
 
 from collections import defaultdict
@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sail_core.distill.encoders import Floats
-from sail_core.distill.folds import Indices
+from sail_core.distill.folds import Indices, threads_of
 from sail_core.distill.miners import Card
 
-_REACH = 15
+_REACH = 30
 """How many cards on either side of a card are its surroundings."""
 
-_LOOKALIKES = 3
+_LOOKALIKES = 2
 
 
 def draw_negatives(
@@ -33,6 +33,8 @@ def draw_negatives(
     for earlier, later in links.tolist():
         neighbours[earlier].add(later)
         neighbours[later].add(earlier)
+
+    thread = threads_of(len(cards), links)
 
     def place(index: int) -> tuple[int, str, float]:
         at = cards[index].observed_at
@@ -50,8 +52,9 @@ def draw_negatives(
             and cards[other].text not in (cards[earlier].text, cards[later].text)
         ]
         fellows = [o for o in others if cards[o].collection == cards[later].collection] or others
-        # Two cards with a neighbour in common may well be connected, and merely not marked so.
+        # Cards of one thread, above all with a neighbour in common, may be connected unmarked.
         strangers = [o for o in fellows if neighbours[o].isdisjoint(neighbours[later])] or fellows
+        strangers = [o for o in strangers if thread[o] != thread[later]] or strangers
         drawn = rng.permutation(strangers)[: 1 + _LOOKALIKES]
         if len(drawn):
             yield int(drawn[0]), later

@@ -1,6 +1,7 @@
 """Markdown notes. Each heading is a card, and a section named "Threads" links them."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -12,7 +13,9 @@ from sail_core.distill.miners.addresses import page
 from sail_core.distill.miners.outline import Block, Mention, blocks
 from sail_core.distill.miners.records import Card, Link, Mined, Skipped
 
-_ARROW = re.compile(r"(<-+>|↔|⟷|<-+|←|-+>|=>|→|⟶)")
+_MAX_BYTES = 32 * 2**20
+
+_ARROW = re.compile(r"(<--?>|↔|⟷|<--?|←|--?>|=>|→|⟶)")
 _WORDS = re.compile(r"[^\W\d_]+(?:[ _-][^\W\d_]+)*")
 
 
@@ -81,7 +84,7 @@ def _read(path: Path, notebook: _Notebook) -> Iterator[_Thread]:
     """Add a file's cards to the notebook, and give the lines of its Threads sections."""
     notes: list[tuple[int, str]] = []
     threads_level = subheading = 0
-    for block in blocks(read_text(path)):
+    for block in blocks(unicodedata.normalize("NFKC", read_text(path, limit=_MAX_BYTES))):
         if 0 < block.level <= threads_level:
             threads_level = 0
         if block.level and threads_level:

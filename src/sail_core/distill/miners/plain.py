@@ -8,8 +8,10 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from sail_core.adapters.chats.fields import Name, instant, name
+from sail_core.adapters.chats.fields import Name, instant, name, text
 from sail_core.distill.miners.records import Card, Link, Mined, Skipped
+
+_PAIR = frozenset({"a", "b"})
 
 
 class _Card(Struct):
@@ -31,14 +33,14 @@ class _Link(Struct):
 class _Pair(Struct):
     a: str
     b: str
-    linked: bool = True
+    linked: bool | float
     group: Name | None = None
-    type: str | None = None
+    type: Name | None = None
 
 
 def is_plain(row: Mapping[str, Any]) -> bool:
     """Whether a JSON object is one that `PlainRecords.apply` reads."""
-    return "record_uri" in row or {"source", "target"} <= row.keys() or {"a", "b"} <= row.keys()
+    return "record_uri" in row or {"source", "target"} <= row.keys() or not _PAIR.isdisjoint(row)
 
 
 class PlainRecords:
@@ -52,7 +54,7 @@ class PlainRecords:
     def apply(self, row: Mapping[str, Any], where: str) -> None:
         if "record_uri" in row:
             self._card(convert(row, _Card, strict=False), where)
-        elif {"a", "b"} <= row.keys():
+        elif not _PAIR.isdisjoint(row):
             self._pair(convert(row, _Pair, strict=False))
         else:
             self._link(convert(row, _Link, strict=False), where)
@@ -74,7 +76,7 @@ class PlainRecords:
                 collection=name(row.collection),
                 record_uri=uri,
                 observed_at=instant(row.observed_at, UTC) if row.observed_at else None,
-                text=row.text,
+                text=text(row.text),
             )
 
     def _link(self, row: _Link, where: str) -> None:
@@ -87,8 +89,10 @@ class PlainRecords:
             links.append(Link(source=source, target=target, type=row.type))
 
     def _pair(self, row: _Pair) -> None:
-        source, target = (self._quoted(name(row.group), text) for text in (row.a, row.b))
-        link = Link(source=source, target=target, type=row.type, linked=row.linked)
+        if row.linked not in (0, 1):
+            raise ValueError(f"linked must be 1 or 0, not {row.linked}")
+        source, target = (self._quoted(name(row.group), text(end)) for end in (row.a, row.b))
+        link = Link(source=source, target=target, type=name(row.type), linked=bool(row.linked))
         self._links.setdefault((source, target), []).append(link)
 
     def _quoted(self, group: str, text: str) -> str:

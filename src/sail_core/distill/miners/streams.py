@@ -43,7 +43,7 @@ def is_event(row: Mapping[str, Any]) -> bool:
     return (
         {"did", "kind"} <= row.keys()
         or {"uri", "value"} <= row.keys()
-        or {"$type", "payload"} <= row.keys()
+        or "$type" in row
         or (row.get("type") in ("record", "identity", "user") and row["type"] in row)
     )
 
@@ -82,8 +82,7 @@ class Repositories:
     def _commit(self, commit: _Commit, where: str) -> None:
         # Delivery is at least once, and a create that comes again must not undo its delete.
         uri = f"at://{commit.did}/{commit.collection}/{commit.rkey}"
-        content = json.dumps([uri, commit.rev, commit.operation, commit.record], sort_keys=True)
-        digest = blake2b(content.encode(), digest_size=16).digest()
+        digest = _digest([uri, commit.rev, commit.operation, commit.record])
         latest = self._latest.get(uri)
         if digest in self._seen:
             self._skipped.append(Skipped(cause="duplicate event", where=where))
@@ -96,6 +95,10 @@ class Repositories:
         self._seen.add(digest)
 
 
+def _digest(content: object) -> bytes:
+    return blake2b(json.dumps(content, sort_keys=True).encode(), digest_size=16).digest()
+
+
 def _is_stale(commit: _Commit, latest: _Commit) -> bool:
     """Revisions sort by time. A listing has none, so it never outranks a stream."""
     if commit.rev is None or latest.rev is None:
@@ -105,9 +108,12 @@ def _is_stale(commit: _Commit, latest: _Commit) -> bool:
 
 def _parse(row: Mapping[str, Any]) -> _Commit | _Account | None:
     """A commit or an account's status, or `None` for an event that changes neither."""
-    if "value" in row:
-        did, collection, rkey = str(row["uri"]).removeprefix("at://").split("/")
-        listed = {"did": did, "collection": collection, "rkey": rkey, "record": row["value"]}
+    if "value" in row or ("$type" in row and "payload" not in row):
+        # A record that was saved without its address can still be reached by its URL.
+        uri = row.get("uri") or f"at:///{row['$type']}/{_digest(row).hex()}"
+        did, collection, rkey = str(uri).removeprefix("at://").split("/")
+        value = row.get("value", row)
+        listed = {"did": did, "collection": collection, "rkey": rkey, "record": value}
         return convert(listed | {"operation": "create"}, _Commit)
     if "payload" in row:
         body = dict(row["payload"])
