@@ -149,7 +149,7 @@ class LocalModel:
         return self._tokenizer.pad(batch, padding_side=side, return_tensors="pt").to(self._device)
 
 
-class _Steps(transformers.TrainerCallback):
+class _Steps(transformers.TrainerCallback):  # type: ignore[misc, unused-ignore]
     def __init__(self, on_step: Callable[[int, int], None]) -> None:
         self._on_step = on_step
 
