@@ -125,8 +125,8 @@ def test_the_last_arm_stays():
 )
 def test_a_log_teaches_what_its_rows_would(arms, form):
     rng = np.random.default_rng(1)
-    played = [arms[i] for i in rng.integers(len(arms), size=400)]
-    rewards = rng.random(400).tolist()
+    played = [arms[i] for i in rng.integers(len(arms), size=5000)]
+    rewards = rng.random(5000).tolist()
     at_once, one_by_one = Bandit(arms), Bandit(arms)
     at_once.update_many(form(played), form(rewards))
     at_once.update_many([], [])
@@ -141,7 +141,7 @@ def test_a_log_teaches_what_its_rows_would(arms, form):
 )
 def test_an_array_with_one_unknown_arm_is_refused(arms, stray):
     with pytest.raises(UsageError, match=f"{stray!r} is not"):
-        Bandit(arms).update_many(np.array([arms[0]] * 99 + [stray]), np.ones(100))
+        Bandit(arms).update_many(np.array([arms[0]] * 9999 + [stray]), np.ones(10_000))
 
 
 def test_forgetting_leaves_the_prior_whole():

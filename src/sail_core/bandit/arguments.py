@@ -44,7 +44,7 @@ def require_all_between(
     try:
         if isinstance(values, list) and values and isinstance(values[0], int | float):
             # Twice as fast as NumPy, which goes through a list once just to learn its type.
-            values = np.frombuffer(struct.pack(f"{len(values)}d", *values))
+            values = np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values))
         array = np.asarray(values).astype(np.float64, casting="same_kind", copy=False)
     except (TypeError, ValueError, struct.error):
         raise UsageError(f"{name} must be an array of numbers from {least:g} to {most:g}") from None

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from sail_core.bandit.arguments import require_between
 from sail_core.bandit.belief import Belief
 from sail_core.bandit.indices import Values
-from sail_core.bandit.policies import Policy
+from sail_core.bandit.policies import Policy, Posteriors
 
 
 class Evidence:
@@ -33,12 +32,10 @@ class Evidence:
         self.priors = [belief.prior for belief in beliefs]
         self.successes = [belief.successes for belief in beliefs]
         self.failures = [belief.failures for belief in beliefs]
-        alpha = np.array([belief.alpha for belief in beliefs])
-        beta = np.array([belief.beta for belief in beliefs])
+        posteriors = np.array([[b.alpha for b in beliefs], [b.beta for b in beliefs]])
         # Two views of the same memory: one quick to write a float to, one for the policy.
-        self._alpha: Any = alpha.data
-        self._beta: Any = beta.data
-        self.alpha, self.beta = policy._view(alpha), policy._view(beta)
+        self._alpha, self._beta = posteriors[0].data, posteriors[1].data
+        self.posteriors = policy._view(posteriors)
         backgrounds = [belief.background for belief in beliefs]
         self.background = backgrounds if any(backgrounds) else []
         self.steps = sum(self.successes) + sum(self.failures)
@@ -72,16 +69,14 @@ class Evidence:
         weight: Values = 0.5 ** ((self.now - at) / self.half_life)
         return weight
 
-    def subset(
-        self, positions: Sequence[int]
-    ) -> tuple[list[float], list[float], list[float], float]:
+    def subset(self, positions: Sequence[int]) -> tuple[Posteriors, list[float], float]:
         """The alphas, betas, backgrounds and steps of these arms alone."""
         alpha, beta, steps = [], [], 0.0
         for position in positions:
             alpha.append(self._alpha[position])
             beta.append(self._beta[position])
             steps += self.successes[position] + self.failures[position]
-        return alpha, beta, self.background and [self.background[i] for i in positions], steps
+        return (alpha, beta), self.background and [self.background[i] for i in positions], steps
 
     def belief(self, position: int) -> Belief:
         return Belief(

@@ -79,7 +79,7 @@ class Bandit(Generic[Arm]):
             known, policy = self._evidence, self._policy
             if among is None:
                 return self._arms[
-                    policy._pick(known.alpha, known.beta, known.background, known.steps, self._rng)
+                    policy._pick(known.posteriors, known.background, known.steps, self._rng)
                 ]
             available = self._available(among)
             return self._arms[available[policy._pick(*known.subset(available), self._rng)]]

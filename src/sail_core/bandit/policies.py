@@ -27,6 +27,9 @@ from sail_core.theory.state import require_count
 Score: TypeAlias = Callable[[Any, Any], Any]
 """From an arm's alpha and beta to its score: two floats, or two arrays of one shape."""
 
+Posteriors: TypeAlias = Any
+"""Every arm's alpha, then every arm's beta: two sequences, or an array whose first axis is 2."""
+
 
 class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower):
     floor: float = 0.0
@@ -51,7 +54,7 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         by_size = defaultdict(list)
         results: list[tuple[float, ...]] = []
         for position, beliefs in enumerate(decisions):
-            alpha, beta, background, steps = _columns(beliefs)
+            (alpha, beta), background, steps = _columns(beliefs)
             # One flat row each, since a long log of nested lists keeps the collector busy.
             by_size[len(alpha)].append((position, steps, *alpha, *beta, *background))
             results.append((1.0,))
@@ -70,15 +73,13 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         """The policy's formula, after `steps` rewards in all."""
         raise NotImplementedError
 
-    def _score_arrays(
-        self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
-    ) -> Floats:
-        scores: Floats = self._score(steps, rng)(alpha, beta)
+    def _score_arrays(self, posteriors: Floats, steps: float, rng: np.random.Generator) -> Floats:
+        scores: Floats = self._score(steps, rng)(posteriors[0], posteriors[1])
         return scores
 
-    def _view(self, column: Floats) -> Any:
-        """A live view of a column of parameters, in the form that `_pick` reads fastest."""
-        return column.data if len(column) <= self._few else column
+    def _view(self, posteriors: Floats) -> Posteriors:
+        """A live view of a (2, arms) array, in the form that `_pick` reads fastest."""
+        return [row.data for row in posteriors] if posteriors.shape[1] <= self._few else posteriors
 
     def _uniform(self) -> float:
         """The whole chance that the scores are ignored."""
@@ -93,25 +94,24 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
 
     def _pick(
         self,
-        alpha: Sequence[float],
-        beta: Sequence[float],
+        posteriors: Posteriors,
         background: Sequence[float],
         steps: float,
         rng: np.random.Generator,
     ) -> int:
         """One decision. `background` may be empty if there is none."""
-        uniform = self._uniform()
+        alpha, uniform = posteriors[0], self._uniform()
         if uniform and rng.random() < uniform:
             return int(rng.random() * len(alpha))
         if len(alpha) <= self._few:
-            scores = [*map(self._score(steps, rng), alpha, beta)]
+            scores = [*map(self._score(steps, rng), alpha, posteriors[1])]
             if background:
                 scores = [*map(sub, scores, background)]
             top = max(scores)
             if scores.count(top) == 1:
                 return scores.index(top)
             return _any_leader(scores, top, rng)
-        many = self._score_arrays(np.asarray(alpha), np.asarray(beta), steps, rng)
+        many = self._score_arrays(np.asarray(posteriors), steps, rng)
         if background:
             many -= background
         first = int(many.argmax())
@@ -120,15 +120,15 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         return _any_leader(many.tolist(), float(many[first]), rng)
 
     def _pick_each(
-        self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
+        self, posteriors: Floats, steps: float, rng: np.random.Generator
     ) -> NDArray[np.intp]:
-        """One decision for each row of (runs, arms)."""
-        runs, arms = alpha.shape
-        scores = self._score_arrays(alpha, beta, steps, rng)
+        """One decision for each run of (2, runs, arms)."""
+        _, runs, arms = posteriors.shape
+        scores = self._score_arrays(posteriors, steps, rng)
         chosen: NDArray[np.intp] = scores.argmax(axis=1)
         leaders = scores == scores[np.arange(runs), chosen, None]
         if np.count_nonzero(leaders) > runs:
-            chosen = (leaders + rng.random(alpha.shape)).argmax(axis=1)
+            chosen = (leaders + rng.random(scores.shape)).argmax(axis=1)
         if uniform := self._uniform():
             chosen = np.where(rng.random(runs) < uniform, rng.integers(arms, size=runs), chosen)
         return chosen
@@ -139,7 +139,7 @@ def _any_leader(scores: list[float], top: float, rng: np.random.Generator) -> in
     return leaders[int(rng.random() * len(leaders))]
 
 
-def _columns(beliefs: Sequence[Belief]) -> tuple[list[float], list[float], list[float], float]:
+def _columns(beliefs: Sequence[Belief]) -> tuple[Posteriors, list[float], float]:
     """The arms' alphas, betas and backgrounds, and the number of rewards behind them."""
     alpha, beta, background, steps = [], [], [], 0.0
     for belief in beliefs:
@@ -151,7 +151,7 @@ def _columns(beliefs: Sequence[Belief]) -> tuple[list[float], list[float], list[
         steps += belief.successes + belief.failures
     if not alpha:
         raise UsageError("there is no arm to choose from")
-    return alpha, beta, background, steps
+    return (alpha, beta), background, steps
 
 
 def _log(steps: float | Floats) -> Any:
@@ -173,18 +173,18 @@ class Thompson(_Policy, frozen=True, kw_only=True):
         assert rng is not None
         return rng.beta
 
-    def _score_arrays(
-        self, alpha: Floats, beta: Floats, steps: float, rng: np.random.Generator
-    ) -> Floats:
+    def _score_arrays(self, posteriors: Floats, steps: float, rng: np.random.Generator) -> Floats:
         # The same distribution as `rng.beta`, which spends longer checking two arrays than drawing.
-        gammas = rng.standard_gamma(np.array([alpha, beta]))
+        gammas = rng.standard_gamma(posteriors)
         wins = gammas[0]
         draws: Floats = wins / (wins + gammas[1])
         return draws
 
-    def _view(self, column: Floats) -> Any:
+    def _view(self, posteriors: Floats) -> Posteriors:
+        if posteriors.shape[1] > self._few:
+            return posteriors
         # `rng.beta` spends a fifth of its time turning each float into an array like these.
-        return [column[i, ...] for i in range(len(column))] if len(column) <= self._few else column
+        return [[row[arm, ...] for arm in range(len(row))] for row in posteriors]
 
     def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
         from sail_core.bandit.quadrature import win_probabilities  # Loads scipy.

@@ -10,6 +10,9 @@ from sail_core.errors import UsageError
 
 Arm = TypeVar("Arm", bound=Hashable)
 
+_BLOCK = 4096
+"""So many names at a time stay in the processor's cache."""
+
 
 class Positions(dict[Arm, int]):
     """Each arm's position. Asking for an unknown arm is a `UsageError`."""
@@ -17,7 +20,7 @@ class Positions(dict[Arm, int]):
     def __missing__(self, arm: Arm) -> NoReturn:
         raise UsageError(f"{arm!r} is not one of this bandit's {len(self)} arms")
 
-    def of_log(self, log: Sequence[Arm] | NDArray[Any]) -> NDArray[np.integer]:
+    def of_log(self, log: Sequence[Arm] | NDArray[Any]) -> NDArray[np.intp]:
         """The position of every arm in a log. Arrays of numbers or names stay inside NumPy."""
         if isinstance(log, np.ndarray) and log.ndim == 1 and log.size:
             found = self._of_numbers(log) if log.dtype.kind in "iu" else self._of_names(log)
@@ -27,7 +30,7 @@ class Positions(dict[Arm, int]):
         try:
             each = map(self.__getitem__, log.tolist() if isinstance(log, np.ndarray) else log)
             if len(self) <= 256:
-                return np.frombuffer(bytes(each), np.uint8)
+                return np.frombuffer(bytearray(each), np.uint8).astype(np.intp)
             return np.fromiter(each, np.intp)
         except TypeError as error:
             raise UsageError(f"a log must be a sequence of hashable arms: {error}") from None
@@ -49,6 +52,11 @@ class Positions(dict[Arm, int]):
         positions = np.array([table.get(name, -1) for name in names.tolist()])
         if not names.size or positions.min() < 0:
             return None
-        nearest = names[:-1].searchsorted(log)
-        same = names.take(nearest).view(np.uint32) == np.ascontiguousarray(log).view(np.uint32)
-        return positions.take(nearest) if same.all() else None
+        found = np.empty(len(log), np.intp)
+        for start in range(0, len(log), _BLOCK):
+            block = np.ascontiguousarray(log[start : start + _BLOCK])
+            nearest = names[:-1].searchsorted(block)
+            if names.take(nearest).tobytes() != block.tobytes():
+                return None
+            found[start : start + _BLOCK] = positions.take(nearest)
+        return found

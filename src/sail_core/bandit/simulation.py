@@ -59,7 +59,7 @@ def simulate(
     gaps = table.max(axis=1, keepdims=True) - table
     first_arm, losses = np.arange(runs) * arms, np.empty(steps)
     for step in range(steps):
-        played = first_arm + policy._pick_each(posterior[0], posterior[1], float(step), choices)
+        played = first_arm + policy._pick_each(posterior, float(step), choices)
         failed = rewards.random(runs) >= table.take(played)
         posterior.reshape(-1)[played + failed * table.size] += 1
         losses[step] = gaps.take(played).sum()
