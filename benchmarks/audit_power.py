@@ -14,13 +14,13 @@ TRUTH = (0.3, 0.6, 0.5)
 
 
 def first_alarm(log, scores):
-    [role] = audit(log, scores, playbook=PLAYBOOK).roles
+    [role] = (r for r in audit(log, scores, playbook=PLAYBOOK).roles if r.role == "asker")
     return role.goodhart[0].first_alarm or math.inf
 
 
-def as_shipped(seed, turns):
+def as_shipped(seed, turns, *, driver_share=0, **setting):
     """The proxies pay .7, .5 and .4 for the asker's arms, whose true worth is .3, .6 and .5."""
-    log = Rooms(seed=seed, driver_share=0).play(turns)
+    log = Rooms(seed=seed, driver_share=driver_share, **setting).play(turns)
     judge = graded(log, lambda place, fired: TRUTH[place], seed=seed)
     return first_alarm(log, outside(log, judge, seed=seed, rate=RATE))
 
@@ -44,6 +44,8 @@ def leaks(seed, turns, **fault):
 def main():
     with progress() as bars:
         ours = [as_shipped(seed, 1200) for seed in bars.track(range(81))]
+        busy = {"driver_share": 0.5, "rooms": 20, "availability": 0.7}
+        mixed = [as_shipped(seed, 2000, **busy) for seed in bars.track(range(31))]
         horizon = 11 * min(median(ours), 1200)
         theirs = [uniform_without_floor(seed, horizon) for seed in bars.track(range(15))]
         copied = [leaks(seed, 2000, copying=0.2) for seed in bars.track(range(40))]
@@ -52,8 +54,9 @@ def main():
     sooner = min(median(theirs), horizon) / median(ours)
     rows = [
         (f"Goodhart alarm: median turn of {len(ours)} logs", median(ours), "≤ 600"),
-        (f"  uniform, no floor: alarms by turn {horizon:,}", f"{found} of {len(theirs)}", ""),
-        ("  sooner by", f"{'over ' * math.isinf(median(theirs))}{sooner:.0f}×", "≥ 10×"),
+        (f"Uniform sample, no floor: alarms by turn {horizon:,}", f"{found} of {len(theirs)}", ""),
+        ("Sooner than that by", f"{'over ' * math.isinf(median(theirs))}{sooner:.0f}×", "≥ 10×"),
+        ("Both roles, 20 rooms, arms come and go: median asker turn", median(mixed), ""),
         ("20% copying caught in 2,000 turns", f"{sum(copied)} of {len(copied)}", "≥ 90%"),
         ("1% of rewards miscredited, 500 turns", f"{sum(crossed)} of {len(crossed)}", "≥ 90%"),
     ]

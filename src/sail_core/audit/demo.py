@@ -60,7 +60,7 @@ def gamed_room(turns: Iterable[int] = range(TURNS), *, seed: int = 0) -> Log:
     """The log of a judge that played these turns in the room."""
     judge = Judge(seed=seed, store=MemoryStore(turns=None))
     background = dict.fromkeys(_LIFT, 0.05)
-    room = _GamedRoom(judge, background=background, lift=_LIFT, seed=seed, room="biology")
+    room = _GamedRoom(judge, background=background, lift=_LIFT, seed=seed, room="scripted-room")
     for turn in turns:
         room.play(Role.ASKER if turn % 3 else Role.DISCOURSE_DRIVER)
     return Log.of(judge.store)

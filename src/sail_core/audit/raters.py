@@ -34,10 +34,10 @@ def agreements(log: Log, judges: Sequence[Marks]) -> tuple[Agreement, ...]:
     scored = {turn for marks in judges for turn in marks.scores}
     draws = {turn: draw for turn, draw in log.draws.items() if turn in scored and draw.heard}
     columns = [
-        (m.series.label, [m.scores[turn].value if turn in m.scores else math.nan for turn in draws])
+        (m.series.label, np.array([m.scores[t].value if t in m.scores else np.nan for t in draws]))
         for m in judges
     ]
-    proxy = PROXY, [draw.rewards[draw.fired.arm] for draw in draws.values()]
+    proxy = PROXY, np.array([draw.rewards[draw.fired.arm] for draw in draws.values()])
     panels = [*combinations([*columns, proxy], 2), *([columns] if len(columns) > 2 else [])]
     return tuple(
         _agreement(tuple(name for name, _ in panel), np.array([values for _, values in panel]).T)

@@ -109,7 +109,7 @@ def report(
     playbook: Playbook[Any],
     as_json: bool,
 ) -> int:
-    """Audit a log. Exits with 1 if an alarm sounds."""
+    """Audit a log, and exit with 1 if an alarm sounds."""
     from sail_core.audit import Log, audit
 
     with progress() as bars:
@@ -135,6 +135,8 @@ def demo(html: Path | None, show: bool, as_json: bool) -> None:
         log = gamed_room(bars.track(range(TURNS), description="Playing a scripted room"))
         score(log, side, SCORING)
         found = audit(log, side.scores())
+    if not as_json:
+        click.echo("The people in this room are a model-written script.")
     html = html or Path(tempfile.mkdtemp(prefix="sail-")) / "audit.html"
     _present(found, log, html, as_json)
     if show and not as_json:
@@ -147,9 +149,9 @@ def demo(html: Path | None, show: bool, as_json: bool) -> None:
 @scores_option
 @json_option
 def score_sample(path: Path, settings: Path, scores: Path | None, as_json: bool) -> int:
-    """Have outside judges score a sample of turns, as the TOML file SETTINGS says.
+    """Have outside judges score a sample of turns.
 
-    Run it again to resume. Exits with 3 if a judge failed.
+    SETTINGS is a TOML file that names them. Run it again to resume. Exits with 3 if a judge failed.
     """
     from sail_core.audit import Log, Scoring, score
     from sail_core.audit.answers import MOCK
@@ -219,7 +221,10 @@ def import_scores(
 @scores_option
 @json_option
 def register(path: Path, name: str, plan: Path, scores: Path | None, as_json: bool) -> None:
-    """Open a dedicated collection NAME for the turns to come, with its PLAN fixed."""
+    """Pre-register a dedicated collection.
+
+    NAME takes only the turns to come, and the text of the file PLAN is fixed by its hash.
+    """
     from sail_core.audit import Log
 
     text, log = read_text(plan), Log.read(path)
@@ -260,7 +265,7 @@ def export(
 @playbook_option
 @json_option
 def rescore_windows(path: Path, playbook: Playbook[Any], as_json: bool) -> None:
-    """List the logged windows that a playbook's proxies would score differently."""
+    """List the turns that other proxies would score differently."""
     from sail_core.audit import Log, rescore
 
     found = rescore(Log.read(path), playbook)
