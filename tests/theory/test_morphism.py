@@ -57,9 +57,10 @@ def test_a_permutation_of_the_flattened_moves_names_the_one_that_crosses():
 
 
 def test_the_stray_is_blamed_and_not_the_moves_that_stayed():
-    three_leave = dict.fromkeys(ASKER.moves[1:], DRIVER.moves[0])
-    message = refusal(Morphism, source=SAIL_THEORY, target=SAIL_THEORY, moves=three_leave)
-    assert message.startswith("asker/retrieval-practice crosses")
+    most_leave = dict.fromkeys(ASKER.moves[1:], DRIVER.moves[0])
+    most_leave |= dict.fromkeys(DRIVER.moves[1:], ASKER.moves[0])
+    message = refusal(Morphism, source=SAIL_THEORY, target=SAIL_THEORY, moves=most_leave)
+    assert message.startswith("discourseDriver/reduction-in-degrees-of-freedom crosses")
 
     renamed = in_order(SAIL_THEORY, RENAMED)
     swap = {ASKER.moves[2]: DRIVER.moves[1], DRIVER.moves[1]: ASKER.moves[2]}

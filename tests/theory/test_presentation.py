@@ -1,5 +1,8 @@
 """Theories of moves as GATs, and the running code as their models."""
 
+from dataclasses import astuple
+from itertools import product
+
 import pytest
 
 from sail_core.errors import UsageError
@@ -13,6 +16,7 @@ from sail_core.theory.gat import (
     Var,
     from_json,
     to_json,
+    to_text,
 )
 from sail_core.theory.presentation import (
     ARM,
@@ -27,6 +31,7 @@ from sail_core.theory.presentation import (
     ROLE_OF,
     SAMPLED,
     STATE,
+    TURNS,
     UNSCHEDULED,
     arm_constant,
     gat_of,
@@ -106,9 +111,16 @@ def test_the_default_states_straddle_the_default_thresholds_and_latch_pairs():
 def test_sail_is_a_model_of_its_rule_table():
     model = sail_model()
     assert model.check() == Proved()
-    assert (len(model.apply(STATE)), len(set(model.apply(LIMITS)))) == (64, 12)
+    assert list(model.apply(STATE)) == states_below(4)
+    assert list(map(astuple, model.apply(LIMITS))) == list(product((0, 2), (0, 2), (1, 2, 3)))
     multiple = SAIL_RULES.named["MultipleOf"]
     assert [i for i in range(4) if model.apply(multiple, i, 0)] == [0]
+    assert model.apply(multiple, 2, 1) == ("evidence",)
+
+
+def test_the_names_that_json_and_errors_show():
+    assert (MOVES.name, TURNS.name, SAIL_RULES.name) == ("Moves", "Turns", "SAIL with its rules")
+    assert to_text(SAIL_RULES.named["Below"]).startswith("i : Count    j : Count\n")
 
 
 def with_schedule(due):
