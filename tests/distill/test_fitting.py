@@ -5,6 +5,7 @@ import pytest
 
 from sail_core.distill import Card, Corpus, Link, distill, pairs
 from sail_core.distill.archetypes import mine_archetypes
+from sail_core.distill.evaluation import baselines
 from sail_core.distill.features import FACTS, compare, read
 from sail_core.errors import InputError
 
@@ -14,7 +15,7 @@ def card(uri, text, collection="", did=""):
 
 
 def babble(rng):
-    return " ".join("".join(rng.choice(list("bcdfglmnoaei"), 6)) for _ in range(9))
+    return " ".join(map("".join, rng.choice(list("bcdfglmnoaei"), (9, 6))))
 
 
 def linking(cards, ends, kind=None):
@@ -61,6 +62,15 @@ def test_drawn_negatives_are_unconnected_and_from_the_same_topic(corpus, hashing
         assert a != b
         assert {a, b} not in linked
         assert corpus.cards[a].collection == corpus.cards[b].collection
+
+
+def test_drawing_negatives_gives_meaningless_links_no_signal(hashing):
+    rng = np.random.default_rng(4)
+    cards = [card(n, babble(rng)) for n in range(1200)]
+    drawn = table(linking(cards, [(n, n + 1) for n in range(0, 1200, 2)]), hashing)
+    assert baselines(drawn)["cosine"].mean == pytest.approx(0.5, abs=0.03)
+    cosine = drawn.features.measures[:, 0]
+    assert cosine[~drawn.fair].mean() > cosine[drawn.fair].mean() + 0.01
 
 
 def test_one_connected_graph_is_cut_so_that_no_card_is_seen_twice(hashing):

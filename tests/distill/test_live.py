@@ -142,7 +142,9 @@ def test_its_uptake_is_a_new_proxy_that_pasting_does_not_earn(live):
     assert playbook.key(move) != SAIL.key(move)
 
 
-def test_it_tells_the_synthesizer_what_is_related(live):
+@pytest.mark.parametrize(("threshold", "speaks"), [(0.2, True), (0.99, False)])
+def test_it_tells_the_synthesizer_what_is_related(edited, threshold, speaks):
+    live = Distilled.load(edited(["threshold"], threshold))
     first = "I think hard water is the reason that kettles fur up with limescale."
     second = "But I think soft water kettles get limescale too."
     texts = [first, "hi", "hello", "brb", "back", second]
@@ -154,4 +156,4 @@ def test_it_tells_the_synthesizer_what_is_related(live):
         )
         for n, text in enumerate(texts)
     ]
-    assert turns[-1].move.role is SynthesizerRole.SYNTHESIZER
+    assert any(turn.move.role is SynthesizerRole.SYNTHESIZER for turn in turns if turn) == speaks

@@ -23,7 +23,12 @@ def fit_gate(pairs: Pairs) -> tuple[GateWeights, Auc | None]:
     prompts = np.hstack([features.facts[:, : len(CUES)], features.vectors[:, :width]])
     # The connections alone, with "asks" in the place of "linked", can be held out like any pairs.
     task = replace(
-        pairs, features=features, linked=asks, types=pairs.types[rows], ends=pairs.ends[rows]
+        pairs,
+        features=features,
+        linked=asks,
+        types=pairs.types[rows],
+        ends=pairs.ends[rows],
+        fair=pairs.fair[rows],
     )
 
     def fit(rows: Mask) -> GateWeights:

@@ -1,8 +1,8 @@
 """Draws the unconnected pairs that a curator never records.
 
-Each connection's response gets two false partners from its own surroundings: one at random, and
-the more similar of two others. Random partners from anywhere would teach only the topic, and the
-very nearest would teach that alike means unconnected.
+Each connection's response gets three false partners from its own surroundings: two at random, and
+a look-alike, the more similar of two others. Partners from anywhere would teach only the topic,
+and the very nearest would teach that alike means unconnected.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from sail_core.distill.miners import Card
 _REACH = 30
 """How many cards on either side of a card are its surroundings."""
 
-_LOOKALIKES = 2
+_AT_RANDOM, _RIVALS = 2, 2
 
 
 def draw_negatives(
@@ -27,8 +27,8 @@ def draw_negatives(
     links: Indices,
     folds: Indices,
     rng: np.random.Generator,
-) -> Iterator[tuple[int, int]]:
-    """Pairs of indices into `cards`, earlier then later. None of them leaves its fold."""
+) -> Iterator[tuple[tuple[int, int], bool]]:
+    """Indices into `cards` within one fold, earlier then later, and whether they look alike."""
     neighbours: dict[int, set[int]] = defaultdict(set)
     for earlier, later in links.tolist():
         neighbours[earlier].add(later)
@@ -55,8 +55,8 @@ def draw_negatives(
         # Cards of one thread, above all with a neighbour in common, may be connected unmarked.
         strangers = [o for o in fellows if neighbours[o].isdisjoint(neighbours[later])] or fellows
         strangers = [o for o in strangers if thread[o] != thread[later]] or strangers
-        drawn = rng.permutation(strangers)[: 1 + _LOOKALIKES]
-        if len(drawn):
-            yield int(drawn[0]), later
-        if len(rivals := drawn[1:]):
-            yield int(rivals[np.argmax(sentences[rivals] @ sentences[later])]), later
+        drawn = rng.permutation(strangers).tolist()
+        for other in drawn[:_AT_RANDOM]:
+            yield (other, later), False
+        if rivals := drawn[_AT_RANDOM:][:_RIVALS]:
+            yield (rivals[np.argmax(sentences[rivals] @ sentences[later])], later), True

@@ -34,11 +34,13 @@ class Pairs:
     """The link type, or the empty string for an unlinked pair."""
     ends: Indices
     """The two cards' indices in `split.folds`."""
+    fair: Mask
+    """False for a drawn look-alike, whose likeness alone would give it away in a test."""
     split: Split
 
     def within(self, fold: int) -> Mask:
         """The pairs to test on."""
-        return np.asarray((self.split.folds[self.ends] == fold).all(axis=1))
+        return np.asarray((self.split.folds[self.ends] == fold).all(axis=1) & self.fair)
 
     def outside(self, *folds: int) -> Mask:
         """The pairs to fit on. One with a single end in these folds serves neither purpose."""
@@ -81,11 +83,14 @@ def pairs_of(
         progress("Embedding", done, len(texts))
     readings = [by_text[card.text] for card in cards]
 
+    fair = [True] * len(ends)
     if len(corpus.unlinked) < linked / 10:
         sentences = np.array([reading.sentence for reading in readings])
-        drawn = draw_negatives(cards, sentences, links=ends[:linked], folds=groups.folds, rng=rng)
-        ends = np.vstack([ends, *dict.fromkeys(drawn)])
-        types += [""] * (len(ends) - len(types))
+        links = ends[:linked]
+        drawn = dict(draw_negatives(cards, sentences, links=links, folds=groups.folds, rng=rng))
+        ends = np.vstack([ends, *drawn])
+        types += [""] * len(drawn)
+        fair += [not alike for alike in drawn.values()]
 
     order = np.argsort(ends[:, 1], kind="stable")
     ends, kinds = ends[order], np.array(types)[order]
@@ -93,8 +98,14 @@ def pairs_of(
         compare([readings[earlier] for earlier, _ in run], readings[later])
         for later, run in groupby(ends.tolist(), key=lambda pair: int(pair[1]))
     ]
-    features = Features.join(parts)
-    return Pairs(features=features, linked=kinds != "", types=kinds, ends=ends, split=groups)
+    return Pairs(
+        features=Features.join(parts),
+        linked=kinds != "",
+        types=kinds,
+        ends=ends,
+        fair=np.array(fair)[order],
+        split=groups,
+    )
 
 
 def sample(items: Sequence[T], most: int, rng: np.random.Generator) -> Sequence[T]:

@@ -114,7 +114,7 @@ def distill(
         groups=pairs.split.groups,
         folds=len(pairs.testable()),
         linked_pairs=int(pairs.linked.sum()),
-        unlinked_pairs=int((~pairs.linked).sum()),
+        unlinked_pairs=int((pairs.fair & ~pairs.linked).sum()),
         gate_auc=gate_auc,
         archetypes=tuple(cluster.archetype for cluster in clusters),
     )

@@ -111,7 +111,8 @@ def _lines(path: Path) -> Iterator[tuple[str, Any]]:
     except InputError as error:
         if isinstance(error.__cause__, json.JSONDecodeError):
             [(number, last)] = deque(read_lines(path), maxlen=1)
-            if last == error.__cause__.doc and error.__cause__.msg != "Extra data":
+            flaw, end = error.__cause__, last.rstrip()
+            if last == flaw.doc and (flaw.pos >= len(end) or not end.endswith(("}", "},"))):
                 raise InputError(
                     f"{path}, line {number}: the file is truncated in the middle of a record; "
                     "save it again, or delete that last line to use the rest"
