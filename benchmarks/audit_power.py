@@ -45,7 +45,7 @@ def main():
     with progress() as bars:
         ours = [as_shipped(seed, 1200) for seed in bars.track(range(81))]
         busy = {"driver_share": 0.5, "rooms": 20, "availability": 0.7}
-        mixed = [as_shipped(seed, 2000, **busy) for seed in bars.track(range(31))]
+        mixed = [as_shipped(seed, 5000, **busy) for seed in bars.track(range(15))]
         horizon = 11 * min(median(ours), 1200)
         theirs = [uniform_without_floor(seed, horizon) for seed in bars.track(range(15))]
         copied = [leaks(seed, 2000, copying=0.2) for seed in bars.track(range(40))]

@@ -8,19 +8,27 @@ from sail_core.audit import Log, audit, to_html
 from sail_core.cli.output import console, table
 
 
-def whole_audit(log, scores):
-    fresh = Log(log.events, log.transcripts.values())  # A log keeps what it has worked out.
-    to_html(audit(fresh, scores, playbook=PLAYBOOK), fresh)
+def whole_audits(log, scores, times):
+    for _ in range(times):
+        fresh = Log(log.events, log.transcripts.values())  # A log keeps what it has worked out.
+        to_html(audit(fresh, scores, playbook=PLAYBOOK), fresh)
 
 
 def main():
     rooms = Rooms(seed=0, rooms=20, availability=0.7, schedule_every=4)
-    logs = {"10,000": rooms.play(10_000), "100,000": rooms.play(90_000)}
-    truth = graded(logs["100,000"], lambda place, fired: (0.3, 0.6, 0.5)[place], seed=0)
-    runs = {n: partial(whole_audit, log, outside(log, truth, seed=0)) for n, log in logs.items()}
-    best = race(runs, rounds=3)
-    rows = [(f"{turns} turns", f"{seconds:.1f} s", "") for turns, seconds in best.items()]
-    rows.append(("Ratio", f"{best['100,000'] / best['10,000']:.1f}×", "about 10×"))
+    short, long = rooms.play(10_000), rooms.play(90_000)
+    truth = graded(long, lambda place, fired: (0.3, 0.6, 0.5)[place], seed=0)
+    # Ten short audits against one long one, so that a busy machine slows both alike.
+    contenders = {
+        "short": partial(whole_audits, short, outside(short, truth, seed=0), 10),
+        "long": partial(whole_audits, long, outside(long, truth, seed=0), 1),
+    }
+    best = race(contenders, rounds=3)
+    rows = [
+        ("10,000 turns", f"{best['short'] / 10:.2f} s", ""),
+        ("100,000 turns", f"{best['long']:.2f} s", ""),
+        ("Ratio", f"{10 * best['long'] / best['short']:.1f}×", "about 10×"),
+    ]
     console().print(table(("", "Measured", "Target"), rows))
 
 

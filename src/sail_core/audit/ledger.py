@@ -17,8 +17,8 @@ _RECENT = 200
 _TRACE_POINTS = 120
 
 
-class Draw(Struct, frozen=True, kw_only=True):
-    """One turn, from its fire to its rewards."""
+class Draw(Struct, frozen=True, kw_only=True, gc=False):
+    """One turn, from its fire to its rewards. Untracked, since a long log has so many."""
 
     fired: Fired
     chances: tuple[float, ...]
