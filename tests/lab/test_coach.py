@@ -81,7 +81,7 @@ def test_coaching_converges_and_holds_on_unseen_cases(finished):
 def test_the_bar_is_fixed_and_graded_afresh(finished):
     troupe, _, run = finished
     assert {system for system, _ in troupe.heard["teacher"]} == {DEFAULT_PROMPT}
-    asked = Counter(user for _, user in troupe.heard["teacher"])
+    asked = Counter(user.rpartition("\n\n")[0] for _, user in troupe.heard["teacher"])
     assert {asked[case.prompt] for case in TRAIN} == {len(run.rounds)}
 
 
@@ -108,8 +108,25 @@ def test_the_cheap_rule_calls_and_grades_the_teacher_once(tmp_path, troupe):
 def test_a_grader_with_one_mark_for_everything_certifies_nothing(tmp_path, troupe, mark):
     cast = replace(troupe.cast, grader=lambda _: ChatReply(text=f"Score: {mark}"))
     outcome = run_coach(cast, CASES, tmp_path).outcome
-    assert (outcome.verdict, outcome.certified, outcome.blind_grader) == ("undecided", False, True)
+    assert (outcome.verdict, outcome.certified) == ("undecided", False)
+    assert "off-topic" in outcome.doubt
     assert len(outcome.flagged) == len(CASES)
+
+
+@pytest.mark.parametrize(("failures", "verdict"), [(1, "converged"), (99, "undecided")])
+def test_a_case_that_always_fails_is_not_waved_through(tmp_path, troupe, failures, verdict):
+    faults = [OSError()] * failures
+
+    def teacher(request):
+        if faults and "acetone" in request.messages[1]["content"]:
+            raise faults.pop()
+        return troupe.teacher(request)
+
+    cast = replace(troupe.cast, teacher=teacher)
+    assert (
+        run_coach(cast, CASES[4:8], tmp_path, settings=Settings(rule="cheap")).outcome.verdict
+        == verdict
+    )
 
 
 def test_a_failed_coach_leaves_the_student_behind(tmp_path, troupe):

@@ -54,7 +54,7 @@ def test_sharing_a_prompt_leaves_likelihoods_as_they_are():
 
 
 def test_coach_runs_against_transformers_serve(tmp_path, capsys):
-    cases = [case for case in read_cases() if case.id in ("agenda", "review")]
+    cases = [case for case in read_cases() if case.id in ("units", "versions")]
     greedy = {"temperature": 0, "max_tokens": 80}
     with transformers_serve() as url:
         # The 135M model cannot keep to the form of a grade.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -85,7 +86,7 @@ def transformers_serve():
     command = [Path(sys.executable).with_name("transformers"), "serve", "--host=127.0.0.1"]
     options = [f"--port={port}", "--device=cpu", "--dtype=float32", "--default-seed=1"]
     quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1"}
-    with subprocess.Popen([*command, *options], env=os.environ | quiet) as server:
+    with subprocess.Popen([*command, *options], env=os.environ | quiet, process_group=0) as server:
         try:
             deadline = time.monotonic() + 600
             while not _listening(port):
@@ -94,7 +95,8 @@ def transformers_serve():
                 time.sleep(0.5)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            server.kill()
+            with suppress(ProcessLookupError):  # Each model has a process of its own.
+                os.killpg(server.pid, signal.SIGKILL)
 
 
 def _listening(port):

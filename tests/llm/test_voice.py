@@ -18,7 +18,8 @@ def test_the_model_words_the_turn(server, model, turn):
     server.script = [says('"How sure are you about **those** pots?"')]
     assert Voice(model, prompt="Be kind.").say(turn) == "How sure are you about those pots?"
     sent = [message["content"] for message in server.requests[0].body["messages"]]
-    assert sent == ["Be kind.", turn.prompt]
+    assert sent[0] == "Be kind."
+    assert sent[1].startswith(turn.prompt)
 
 
 @pytest.mark.parametrize(

@@ -55,11 +55,14 @@ class Voice:
 
     def word(self, turn_prompt: str, *, role: Enum) -> str:
         """The model's wording with no fallback: one unfit to post is a `MalformedReplyError`."""
+        must_ask = role is Role.ASKER
+        # A small model whose prompt ends with the chat goes on copying the chat.
+        kind = "question" if must_ask else "message"
         return ask(
             self.model,
-            turn_prompt,
+            f"{turn_prompt}\n\nNow write your {kind} to the group, in one sentence.",
             system=self.prompt,
-            parse=lambda reply: _postable(reply, must_ask=role is Role.ASKER),
+            parse=lambda reply: _postable(reply, must_ask=must_ask),
             max_tokens=self.max_tokens,
             timeout=self.timeout,
         )

@@ -136,8 +136,8 @@ def _show_outcome(outcome: "Outcome", rounds: int) -> None:
         _say(f"Held out, the teacher's lead over the final prompt: {outcome.gap:+.2f}")
     if outcome.gain is not None:
         _say(f"Held out, the final prompt's lead over the first: {outcome.gain:+.2f}")
-    if outcome.blind_grader:
-        _say("The scores met, but the grader puts the teacher no higher than an off-topic remark.")
+    if outcome.doubt is not None:
+        _say(f"The scores converged, but {outcome.doubt}.")
     standing = "certified at 5%" if outcome.certified else "uncertified"
     _say(f"Verdict after {rounds} rounds: {outcome.verdict} ({standing})")
 

@@ -24,6 +24,7 @@ from sail_core.lab.coach.run import (
     Round,
     Run,
     Settings,
+    never_graded,
     read_run,
     undiscerning,
 )
@@ -143,12 +144,18 @@ class _Session:
             for before, after in zip(held_out[0].cells, held_out[-1].cells, strict=True)
             if before.student.score is not None and after.student.score is not None
         ]
-        blind = verdict == "converged" and not self.sees_merit(held_out[0], cases)
-        if blind:
+        doubt = None
+        if verdict == "converged":
+            # Leaving out the cases that always fail would lower the bar to the ones that remain.
+            if missed := never_graded([played for played in run.rounds if played.prompt == final]):
+                doubt = f"the final prompt never got both scores on {', '.join(missed)}"
+            elif not self.sees_merit(held_out[0], cases):
+                doubt = "the grader puts the teacher no higher than an off-topic remark"
+        if doubt is not None:
             verdict = "undecided"
         outcome = Outcome(
             verdict=verdict,
-            blind_grader=blind,
+            doubt=doubt,
             certified=run.settings.rule == "betting" and verdict != "undecided",
             prompt=run.prompts[final],
             held_out=held_out,
@@ -199,9 +206,9 @@ class _Session:
                 self.watch(stage, len(cells), len(cases))
         played = Round(prompt=prompt, cells=tuple(cells))
         if not played.trial.gaps:
-            part = "teacher" if cells[0].teacher.score is None else "student"
-            cause = getattr(cells[0], part).reason
-            raise ModelError(f"{stage}: no case got both scores; the first {part} has: {cause}")
+            first = cells[0]
+            cause = (first.teacher if first.teacher.score is None else first.student).reason
+            raise ModelError(f"{stage}: no case got both scores; on {first.case!r}, {cause}")
         return played
 
     def attempt(self, voice: Voice, case: Case, occasion: str) -> Attempt:

@@ -80,8 +80,8 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     verdict: Verdict
     certified: bool
     """The betting rule reached the verdict, so its chance of being wrong is bounded."""
-    blind_grader: bool
-    """The scores converged, but the teacher did no better than nonsense, so it is undecided."""
+    doubt: str | None
+    """Why the verdict is undecided although the scores converged."""
     prompt: str
     """For `Voice(model, prompt=...)`."""
     held_out: tuple[Round, ...]
@@ -114,6 +114,12 @@ def new_run_folder(parent: str | PathLike[str]) -> Path:
 def read_run(folder: str | PathLike[str]) -> Run:
     """A saved run, finished or not."""
     return read_json(Path(folder, RUN_FILE), Run)
+
+
+def never_graded(rounds: Sequence[Round]) -> list[str]:
+    """The cases that had an error in every one of these rounds."""
+    by_case = zip(*(played.cells for played in rounds), strict=True)
+    return [cells[0].case for cells in by_case if all(cell.gap is None for cell in cells)]
 
 
 def undiscerning(rounds: Sequence[Round]) -> tuple[str, ...]:
