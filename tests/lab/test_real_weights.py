@@ -69,6 +69,8 @@ def test_coach_runs_against_transformers_serve(tmp_path, capsys):
         assert cell.teacher.text
         assert cell.student.text
         assert -1 <= cell.gap <= 1
+    if run.rounds[0].cells[0].gap > 0.05:
+        assert len(run.prompts) > 1 or run.rounds[1].note, "the coach was not asked"
     assert not run.outcome.certified
     assert main(["coach", f"--show={tmp_path}"]) == 0
     assert f"{run.outcome.verdict} (uncertified)" in capsys.readouterr().out

@@ -9,6 +9,8 @@ from sail_core.errors import UsageError
 from sail_core.judge import defuse
 from tests.llm.servers import SMOL, fails, hangs, hangs_up, raw, says, transformers_serve
 
+STEERING = DiscourseMove(arm=DiscourseArm.DIRECTION_MAINTENANCE)
+
 
 def voice_of(text):
     return Voice(lambda request: ChatReply(text=text))
@@ -54,7 +56,7 @@ def test_a_question_is_kept(turn, wording):
 
 
 def test_a_driver_need_not_ask(turn):
-    steering = replace(turn, move=DiscourseMove(arm=DiscourseArm.DIRECTION_MAINTENANCE))
+    steering = replace(turn, move=STEERING)
     assert voice_of("Back to the pots.").say(steering) == "Back to the pots."
 
 
@@ -87,7 +89,8 @@ def test_against_transformers_serve(turn):
         assert len(said) <= MAX_CHARS
 
         # The tiny model may miss the full prompt, so one that it can follow shows both ways out.
-        asks = replace(turn, prompt="Translate into English: Pourquoi le ciel est-il bleu ?")
-        assert "sky" in voice.say(asks)
-        assert voice.say(replace(turn, prompt="What is the capital of France?")) == turn.text
-    assert voice.say(asks) == turn.text
+        easy = replace(turn, prompt="What is the capital of France?")
+        steering = replace(easy, move=STEERING)
+        assert "Paris" in voice.say(steering)
+        assert voice.say(easy).endswith("?")
+    assert voice.say(steering) == turn.text

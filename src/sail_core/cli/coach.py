@@ -124,7 +124,7 @@ def _show_grid(rounds: dict[str, "Round"]) -> None:
             for cells in zip(*(played.cells for played in shown), strict=True)
         ]
         rows.append(["Prompt", *(str(played.prompt + 1) for played in shown)])
-        rows.append(["Mean gap", *(f"{100 * fmean(played.trial.gaps):+.0f}" for played in shown)])
+        rows.append(["Mean gap", *(f"{100 * fmean(played.trial.gaps):+z.0f}" for played in shown)])
         console().print(table(["Case", *names], rows), "")
 
 

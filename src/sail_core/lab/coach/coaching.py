@@ -256,7 +256,8 @@ class _Session:
             str,
             lambda: ask(
                 self.cast.coach,
-                f"{fence(feedback)}\n\nThe system prompt to improve:\n{prompt}",
+                f"{fence(feedback)}\n\nThe system prompt to improve:\n{prompt}\n\n"
+                "Now write the better system prompt, in one short paragraph.",
                 system=_COACH,
                 parse=_read_prompt,
                 timeout=self.teacher.timeout,

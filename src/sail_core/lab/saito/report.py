@@ -30,7 +30,7 @@ _CONTRASTS = (
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    """The size of the experiment. The defaults take about half an hour on one CPU core."""
+    """The size of the experiment. The defaults take under an hour on one CPU core."""
 
     tutor: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
     student: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
