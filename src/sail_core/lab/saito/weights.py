@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import textwrap
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,8 @@ class LocalModel:
                 name, dtype=torch.bfloat16 if self._half else torch.float32, use_safetensors=True
             )
         except (OSError, ValueError) as error:
-            raise ModelError(f"cannot load {name}: {str(error).splitlines()[0]}") from error
+            cause = textwrap.shorten(str(error), 300)
+            raise ModelError(f"cannot load {name} as a Hugging Face model: {cause}") from error
         if self._tokenizer.chat_template is None:
             raise ModelError(f"{name} has no chat template: choose an instruction-tuned model")
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
