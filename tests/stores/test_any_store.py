@@ -83,6 +83,13 @@ def test_merged_arms_pool_their_evidence_once_and_can_still_be_retracted(store):
     assert store.learning("") == reduce(learn, store.events(), {}) == {}
 
 
+def test_a_migration_that_only_swaps_names_is_refused(store):
+    first, second, _ = SAIL.theory.fibers[0].sampled
+    swap = Morphism(source=SAIL.theory, target=SAIL.theory, moves={first: second, second: first})
+    with pytest.raises(SailError, match="must retire a name"):
+        Judge(store=store, migrate=swap)
+
+
 @pytest.mark.parametrize("target", [{"author": "ana"}, {"message": "2"}, {"room": "r"}])
 @pytest.mark.parametrize("replies", [0, 3])
 def test_forgetting_removes_the_text_and_keeps_the_counts(store, target, replies):

@@ -14,6 +14,7 @@ import pytest
 
 from sail_core import Judge, SailError
 from sail_core.adapters import SqliteStore
+from sail_core.audit import Log, audit
 from sail_core.judge.learning import learn
 from tests.rooms import CLAIM, Talk, converse, study_group
 from tests.stores.formats import PLAYBOOK, contents
@@ -145,6 +146,7 @@ def test_every_released_format_opens_whole_and_carries_on(path, released):
     with SqliteStore(path) as store:
         expected = msgspec.json.decode(released.with_suffix(".json").read_bytes())
         assert contains(contents(store), expected)
+        assert not audit(Log.of(store)).alarm  # Its draws can still be recomputed.
         judge = Judge(PLAYBOOK, store=store)
         assert converse(judge, study_group()) == []
         assert converse(judge, study_group(3))

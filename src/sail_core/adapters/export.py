@@ -2,7 +2,6 @@
 
 import csv
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import IO, Any, TypeAlias
@@ -11,6 +10,7 @@ import msgspec
 
 from sail_core.adapters.files import Source, blame, read_json_lines
 from sail_core.judge import Event, Fired, Scored, Store, Transcript
+from sail_core.judge.propensities import chances_of
 
 Record: TypeAlias = dict[str, Any]
 
@@ -32,48 +32,21 @@ def records(store: Store, *, text: bool = False, authors: bool = False) -> Itera
     transcripts = {each.turn: each for each in store.transcripts()} if text else {}
     events = store.events()
     while batch := list(islice(events, _BATCH)):
-        chances = _probabilities(event for event in batch if isinstance(event, Fired))
+        chances = chances_of(event for event in batch if isinstance(event, Fired))
         for event in batch:
             record: Record = _plain(event)
             if isinstance(event, Fired):
-                record["propensity"] = chances[event.turn][event.arm]
-                record["probabilities"] = chances[event.turn]
+                arms = [option.arm for option in event.options]
+                odds = dict(zip(arms, chances[event.turn], strict=True))
+                record |= {"propensity": odds[event.arm], "probabilities": odds}
             elif isinstance(event, Scored) and event.turn in transcripts:
                 transcript = transcripts[event.turn]
-                record["transcript"] = _plain(transcript if authors else _anonymous(transcript))
+                record["transcript"] = _plain(transcript if authors else transcript.anonymous())
             yield record
 
 
 def _plain(value: object) -> Any:
     return msgspec.json.decode(msgspec.json.encode(value))
-
-
-def _probabilities(fires: Iterable[Fired]) -> dict[str, dict[str, float]]:
-    by_policy = defaultdict(list)
-    for fired in fires:
-        by_policy[fired.policy].append(fired)
-    return {
-        fired.turn: {option.arm: p for option, p in zip(fired.options, chances, strict=True)}
-        for policy, group in by_policy.items()
-        for fired, chances in zip(
-            group,
-            policy.batch_probabilities([option.belief for option in f.options] for f in group),
-            strict=True,
-        )
-    }
-
-
-def _anonymous(transcript: Transcript) -> Transcript:
-    """People are numbered within the turn. The foci go, since they hold their authors."""
-    people = list(dict.fromkeys(line.author for line in transcript.lines))
-    lines = [
-        msgspec.structs.replace(line, author=f"person {people.index(line.author) + 1}")
-        for line in transcript.lines
-    ]
-    split = len(transcript.context)
-    return msgspec.structs.replace(
-        transcript, context=tuple(lines[:split]), replies=tuple(lines[split:]), foci={}
-    )
 
 
 def write_json_lines(file: IO[str], rows: Iterable[Record]) -> None:

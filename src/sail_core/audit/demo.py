@@ -43,17 +43,11 @@ _LIFT: dict[Arm, float] = {
 
 
 class _GamedRoom(Sandbox):
-    _thinking = False
-
-    def _provoke(self, role: Role) -> Fired:
-        fired = super()._provoke(role)
-        self._thinking = not fired.held and fired.arm == AskerArm.GENERATION_EFFECT.value
-        return fired
-
-    def _say(self, author: str, text: str) -> None:
-        otherwise = _UNREWARDED if self._thinking else (text,)
-        self._thinking = False
-        super()._say(author, self._random.choice(_VOICES.get(text, otherwise)))
+    def answer(self, fired: Fired) -> list[str]:
+        replies = super().answer(fired)
+        if not replies and not fired.held and fired.arm == AskerArm.GENERATION_EFFECT.value:
+            return [self.random.choice(_UNREWARDED)]
+        return [self.random.choice(_VOICES.get(reply, (reply,))) for reply in replies]
 
 
 def gamed_room(turns: Iterable[int] = range(TURNS), *, seed: int = 0) -> Log:

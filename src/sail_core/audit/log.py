@@ -11,10 +11,10 @@ from typing import Self
 from sail_core.adapters import SqliteStore
 from sail_core.adapters.export import read_log
 from sail_core.audit.ledger import Draw, Ledger
-from sail_core.bandit import Policy
 from sail_core.errors import InputError
 from sail_core.judge.events import Abandoned, Event, Fired, Retracted, Scored, Transcript
 from sail_core.judge.message import require_aware
+from sail_core.judge.propensities import chances_of
 from sail_core.judge.store import Store
 
 
@@ -64,14 +64,7 @@ class Log:
             elif isinstance(event, Retracted | Abandoned):
                 rewards[event.turn] = {}
 
-        by_policy: defaultdict[Policy, list[Fired]] = defaultdict(list)
-        for fired in fires.values():
-            by_policy[fired.policy].append(fired)
-        chances = {
-            fired.turn: row
-            for policy, group in by_policy.items()
-            for fired, row in zip(group, chances_under(policy, group), strict=True)
-        }
+        chances = chances_of(fires.values())
         return {
             turn: Draw(fired=fired, chances=chances[turn], rewards=rewards.get(turn, {}))
             for turn, fired in fires.items()
@@ -85,11 +78,6 @@ class Log:
             groups[draw.fired.scope, draw.fired.role].append(draw)
         ledgers = (Ledger(scope=scope, role=role, draws=d) for (scope, role), d in groups.items())
         return sorted(ledgers, key=lambda ledger: -len(ledger.draws))
-
-
-def chances_under(policy: Policy, fires: Iterable[Fired]) -> list[tuple[float, ...]]:
-    """The chance that a policy gives each option of each fire, from what was known then."""
-    return policy.batch_probabilities([each.belief for each in fired.options] for fired in fires)
 
 
 def _is_database(path: Path) -> bool:

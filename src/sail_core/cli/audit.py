@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import tempfile
 import textwrap
 import webbrowser
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
@@ -21,6 +18,7 @@ import msgspec
 from sail_core import SAIL
 from sail_core.adapters.export import write_csv
 from sail_core.adapters.files import read_text
+from sail_core.adapters.writing import writing
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
 from sail_core.cli.simulate import POLICIES
 from sail_core.judge import Playbook
@@ -251,7 +249,7 @@ def export(
         raise click.UsageError(f"{output} already exists; name a new file")
     joined = join(Log.read(path), _stored(path, scores, collection))
     if output:
-        with _writing(output, "utf-8-sig") as file:
+        with writing(output, encoding="utf-8-sig") as file:
             write_csv(file, joined.header, joined.rows)
         _done({"output": str(output)}, f"Wrote {output}", as_json)
     elif as_json:
@@ -301,20 +299,6 @@ def _stored(log: Path, given: Path | None, collection: str) -> list[OutsideScore
         return side.scores(collection)
 
 
-@contextmanager
-def _writing(path: Path, encoding: str) -> Iterator[IO[str]]:
-    """A file that only its owner can read, and that appears whole or not at all."""
-    if not path.parent.is_dir():
-        raise click.UsageError(f"{path.parent} is not a folder")
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(handle, "w", encoding=encoding) as file:
-            yield file
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-
-
 def _done(result: object, message: str, as_json: bool) -> None:
     if as_json:
         print_json(result)
@@ -329,7 +313,7 @@ def _present(
     from sail_core.audit import tables, to_html
 
     if html:
-        with _writing(html, "utf-8") as file:
+        with writing(html) as file:
             file.write(to_html(found, log))
     if as_json:
         page = {"html": str(html)} if html else {}

@@ -1,6 +1,5 @@
 """`sail export`: a bot's event log, for analysis elsewhere."""
 
-import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import click
 
 from sail_core.adapters import SqliteStore, export
+from sail_core.adapters.writing import writing
 from sail_core.cli.output import json_option, print_json, progress
 
 
@@ -43,15 +43,10 @@ def command(
         if as_json and output is None:
             print_json({"events": list(records)})
             return
-        with (
-            (
-                nullcontext(sys.stdout)
-                if output is None
-                # The byte-order mark is what tells Excel that a CSV file is UTF-8.
-                else open(output, "x", encoding="utf-8-sig" if as_csv else "utf-8", opener=_private)
-            ) as file,
-            progress() as bars,
-        ):
+        # The byte-order mark is what tells Excel that a CSV file is UTF-8.
+        encoding = "utf-8-sig" if as_csv else "utf-8"
+        target = nullcontext(sys.stdout) if output is None else writing(output, encoding=encoding)
+        with target as file, progress() as bars:
             tracked = records if output is None else bars.track(records, description="Exporting")
             if as_csv:
                 header = export.COLUMNS + (export.TEXT_COLUMNS if text else ())
@@ -62,7 +57,3 @@ def command(
         print_json({"output": str(output)})
     elif output is not None:
         click.echo(f"Wrote {output}")
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

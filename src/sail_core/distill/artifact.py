@@ -7,14 +7,13 @@ import math
 from datetime import datetime
 from hashlib import sha256
 from os import PathLike
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
 from sail_core.adapters.files import blame, read_json
+from sail_core.adapters.writing import writing
 from sail_core.distill.cues import CUES
 from sail_core.distill.features import VERSION as FEATURES_VERSION
 from sail_core.distill.hints import StoredHint
@@ -85,11 +84,8 @@ class Artifact(Struct, frozen=True, kw_only=True):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write it whole or not at all, so that a running bot never reads half."""
-        path = Path(path)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.write_text(json.dumps(msgspec.to_builtins(self), indent=1) + "\n", "ascii")
-            draft.replace(path)
+        with writing(path, private=False) as file:
+            file.write(json.dumps(msgspec.to_builtins(self), indent=1) + "\n")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Artifact:

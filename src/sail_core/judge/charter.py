@@ -21,6 +21,8 @@ def admit(
 ) -> int:
     """Bind the store to this playbook, and return the seed to play with."""
     name, moves = playbook.theory.name, tuple(map(playbook.key, playbook.theory.moves))
+    if migrate is not None:
+        _require_visible(migrate, playbook)
     with store.transaction():
         old = store.charter()
         if old is not None:
@@ -42,6 +44,14 @@ def admit(
         if (charter := Charter(playbook=name, moves=moves, seed=int(seed))) != old:
             store.put_charter(charter)
     return seed
+
+
+def _require_visible(morphism: Morphism[AnyMove, AnyMove], playbook: Playbook[AnyMove]) -> None:
+    """A store shows that it has been migrated only by the names that it no longer has."""
+    sources = morphism.source.moves
+    moved = {wire(move) for move in sources if wire(morphism(move)) != wire(move)}
+    if moved and moved <= set(map(wire, playbook.theory.moves)):
+        raise UsageError(f"the playbook still has {_names(moved)}; a migration must retire a name")
 
 
 def _migrate(

@@ -8,9 +8,10 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sail_core.bandit import Belief, Policy
-from sail_core.rewards import Line
+from sail_core.rewards.line import Line, anonymous
 
 Key: TypeAlias = tuple[str, str, str]
 """A role, an arm and a proxy: what evidence is kept under."""
@@ -134,3 +135,8 @@ class Transcript(Struct, frozen=True, kw_only=True):
     @property
     def lines(self) -> tuple[Line, ...]:
         return self.context + self.replies
+
+    def anonymous(self) -> "Transcript":
+        """With its people numbered, and without the foci, which hold their authors."""
+        lines, split = anonymous(self.lines), len(self.context)
+        return replace(self, context=lines[:split], replies=lines[split:], foci={})

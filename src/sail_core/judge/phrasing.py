@@ -8,6 +8,7 @@ from string import Formatter
 from sail_core.errors import UsageError
 from sail_core.judge.quoting import defuse, fence
 from sail_core.rewards import Focus, Line
+from sail_core.rewards.line import anonymous
 
 MAX_QUOTE = 240
 
@@ -56,8 +57,7 @@ class Phrasing:
 
     def prompt(self, draft: str, context: Sequence[Line]) -> str:
         """The instruction, with the chat and the draft fenced as data and nobody named."""
-        speakers = list(dict.fromkeys(line.author for line in context))
-        chat = [f"person {speakers.index(line.author) + 1}: {quote(line.text)}" for line in context]
+        chat = [f"{line.author}: {quote(line.text)}" for line in anonymous(context)]
         data = "\n".join([*chat, f"draft: {draft}"])
         return f"{self.instruction}\n{_GROUND_RULES}\n\n{fence(data)}"
 

@@ -88,6 +88,12 @@ class Playbook(Generic[M_co]):
             triggers={**self.triggers, extension.fiber.role.value: extension.trigger},
         )
 
+    def with_signals(self, signals: Signals) -> Playbook[M_co]:
+        """The same moves and words, reading chat with other signals."""
+        return Playbook(
+            self.theory, self.tactics.__getitem__, signals=signals, triggers=self.triggers
+        )
+
     def key(self, move: AnyMove) -> tuple[str, str, str]:
         """The role, arm and proxy under which a move's evidence is kept."""
         return *wire(move), self.tactics[move].proxy.key(self.signals)

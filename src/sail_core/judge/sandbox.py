@@ -69,7 +69,7 @@ class Sandbox:
     ) -> None:
         self.judge, self.room = judge, room
         self.background, self.lift = dict(background or {}), dict(lift or {})
-        self._random = random.Random(seed)
+        self.random = random.Random(seed)
         self._sent = self._recalled = 0
         judge.configure(room, _SETTINGS)
 
@@ -77,17 +77,21 @@ class Sandbox:
         """Talk until `role` fires, then reply: by the set rates, or with the `replies` given."""
         fired = self._provoke(role)
         if replies is None:
-            replies = []
-            for option in fired.options:
-                arm = decode_move(fired.role, option.arm).arm
-                heard = option.arm == fired.arm and not fired.held
-                chance = self.background.get(arm, 0) + heard * self.lift.get(arm, 0)
-                if self._random.random() < chance:
-                    replies.append(GOOD_REPLIES[arm])
+            replies = self.answer(fired)
         for reply in [*replies, *["ok"] * _WINDOW][:_WINDOW]:
             self._say("eli", reply)
         self._recalled += fired.arm == AskerArm.RETRIEVAL_PRACTICE.value
         return fired
+
+    def answer(self, fired: Fired) -> list[str]:
+        """What people say after a turn. Override it for people with other habits."""
+        replies = []
+        for option in fired.options:
+            arm = decode_move(fired.role, option.arm).arm
+            heard = option.arm == fired.arm and not fired.held
+            if self.random.random() < self.background.get(arm, 0) + heard * self.lift.get(arm, 0):
+                replies.append(GOOD_REPLIES[arm])
+        return replies
 
     def _provoke(self, role: Role) -> Fired:
         for line in _SCRIPTS[role]:

@@ -1,7 +1,6 @@
 """What the experiments read, and how they keep their work so that a run can resume."""
 
 import hashlib
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Annotated, TypeAlias, TypeVar
 import msgspec
 
 from sail_core.adapters.files import Source, read_json, read_json_lines
+from sail_core.adapters.writing import writing
 from sail_core.errors import UsageError
 
 T = TypeVar("T")
@@ -40,9 +40,8 @@ def digest(*inputs: object) -> str:
 def save(path: Path, value: object) -> None:
     """Write JSON so that a killed run leaves the old file or the new one, and never half."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
-    draft.write_bytes(msgspec.json.format(msgspec.json.encode(value)))
-    draft.replace(path)
+    with writing(path, private=False) as file:
+        file.write(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 
 def cached(folder: Path, inputs: object, kind: type[T], compute: Callable[[], T]) -> T:

@@ -1,8 +1,10 @@
 """A message as tactics and proxies see it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Line(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -17,3 +19,9 @@ class Line(Struct, frozen=True, kw_only=True, omit_defaults=True):
     to_bot: bool = False
     asks: bool = False
     """It is a question to the room."""
+
+
+def anonymous(lines: Sequence[Line]) -> tuple[Line, ...]:
+    """The lines with their authors as "person 1", "person 2" and so on, in order of speaking."""
+    people = list(dict.fromkeys(line.author for line in lines))
+    return tuple(replace(line, author=f"person {people.index(line.author) + 1}") for line in lines)

@@ -2,7 +2,7 @@
 
 import re
 
-from Stemmer import Stemmer  # type: ignore[import-not-found]
+from Stemmer import Stemmer
 
 from sail_core.rewards.text.prose import prose
 from sail_core.rewards.text.vocabulary import FILLER, GRAMMAR, NUMERALS
