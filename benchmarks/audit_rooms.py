@@ -17,6 +17,7 @@ from sail_core.bandit import Thompson
 from sail_core.judge import Pacing, Phrasing, Playbook, Scored, tactic
 from sail_core.judge.learning import learn
 from sail_core.rewards import ENGLISH, Goodhart, GoodhartMode, Line, Proxy, Score
+from sail_core.rewards.proxies import Why
 from sail_core.theory import SAIL_THEORY, wire
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
@@ -47,7 +48,9 @@ def playbook(*, version=1, reward=float):
             construct="A set bit",
             goodhart=Goodhart(mode=GoodhartMode.CAUSAL, failure="Bits are cheap.", defence="None."),
             focus=Nothing,
-            score=lambda _, replies, __: Score(value=reward(replies[0].text[place]), reason="bit"),
+            score=lambda _, replies, __: Score(
+                value=reward(replies[0].text[place]), reason=Why.TAKEN_UP
+            ),
         )
         return tactic(
             find=lambda scene: Nothing() if scene.cue.text[4 + place] == "1" else None,

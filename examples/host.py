@@ -12,6 +12,7 @@ from sail_core.theory import Fiber
 
 Host = Enum("Host", {"HOST": "host"})
 HostArm = Enum("HostArm", {"OPEN_THE_FLOOR": "open-the-floor"})
+Why = Enum("Why", {"SHARE": "the share of replies by others"})
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def find(scene: Scene) -> Monologue | None:
 
 def score(focus: Monologue, replies: Sequence[Line], signals: Signals) -> Score:
     others = [reply for reply in replies if reply.author != focus.sources[0].author]
-    return Score(value=len(others) / len(replies), reason="the share of replies by others")
+    return Score(value=len(others) / len(replies), reason=Why.SHARE)
 
 
 def tactics(move: HostMove) -> Tactic:

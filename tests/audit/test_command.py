@@ -193,3 +193,12 @@ def test_names_cannot_drive_the_terminal(sail, tmp_path):
 def test_a_new_bot_gets_a_page(turns):
     log = Rooms(seed=1).play(turns)
     assert Page(to_html(audit(log), log)).text.count("not enough data yet") >= 4
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("", "empty"), ('{\n  "events": []\n}\n', "give JSON Lines")]
+)
+def test_what_is_no_log_does_not_pass_the_audit(tmp_path, capsys, content, cause):
+    (tmp_path / "log").write_text(content)
+    assert main(["audit", str(tmp_path / "log")]) == 2
+    assert cause in capsys.readouterr().err

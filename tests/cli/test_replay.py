@@ -1,6 +1,9 @@
 """`sail replay`."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -69,3 +72,13 @@ def test_bad_input_gives_one_clear_line(tmp_path, capsys, changes, options, caus
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_closed_pipe_is_not_taken_for_an_alarm(options):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "sail_core.cli", "replay", "--example", *options]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")

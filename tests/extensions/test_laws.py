@@ -6,10 +6,11 @@ import pytest
 
 from examples import host
 from sail_core import SAIL, Playbook, Role
-from sail_core.judge import Extension
+from sail_core.judge import Extension, Trigger
 from sail_core.roles import greeter, minder, synthesizer
 from sail_core.testing import check_law, check_roles_fire, law_tests
 from sail_core.theory import EXCLUSIVE_GUARDS
+from tests.rooms import Talk
 
 test_sail = law_tests(SAIL)
 test_greeter = law_tests(SAIL.extend(greeter()))
@@ -40,3 +41,12 @@ def test_a_role_that_cannot_fire_is_reported(change, cause):
     role = Extension(fiber=host.fiber, trigger=host.trigger, tactics=host.tactics, place="over")
     with pytest.raises(AssertionError, match=f"host never fired: .*{cause}"):
         check_roles_fire(SAIL.extend(replace(role, **change)))
+
+
+def test_a_chat_for_one_role_need_not_make_the_others_fire():
+    talk = Talk()
+    trigger = Trigger(initial=False, advance=lambda _, line, __: line.text == "help", guard=bool)
+    role = Extension(fiber=host.fiber, trigger=trigger, tactics=host.tactics, place="over")
+    with pytest.raises(AssertionError, match=r"^host never fired"):
+        check_roles_fire(SAIL.extend(role))
+    check_roles_fire(SAIL.extend(role), chat=[talk.message("help")])

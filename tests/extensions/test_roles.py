@@ -97,7 +97,7 @@ def test_the_greeter_welcomes_newcomers_and_not_regulars(store):
 
 def test_a_newcomers_claim_is_greeted_and_not_quizzed():
     talk = Talk(Judge(SAIL.extend(greeter()), hold=0, settings=Settings(topic="salt")))
-    talk.chatter(6, after=timedelta(days=2))
+    talk.chatter(5, after=timedelta(days=2))
     turn = talk.say(SALT, "cho")
     assert "We're working on salt" in turn.text
     assert "?" not in turn.text

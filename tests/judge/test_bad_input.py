@@ -26,6 +26,11 @@ NAIVE = datetime.fromisoformat("2026-01-05T12:00")
         (lambda: Talk().say("hi", "\ud800"), "author is not valid Unicode"),
         (lambda: Judge().observe("hi"), "expected a Message"),
         (lambda: Judge().tick(NAIVE), "now has no time zone"),
+        (lambda: Judge().invite("r", START, thread=7), "thread must be a str"),
+        (lambda: Judge().invite("r", START, role="asker"), "Role.ASKER"),
+        (lambda: Judge().sent(None, id="1"), "expected a Turn"),
+        (lambda: Fact(subject="a", predicate="is", object="b", negated=1), "fact's negated"),
+        (lambda: Fact(subject="a", predicate="is", object="b", confidence=True), "confidence"),
         (lambda: Judge().forget(), "say what to forget"),
         (lambda: Judge().configure("r", "loud"), "must be a Settings"),
         (lambda: Judge().teach("r", ["ice floats"]), "Facts"),
@@ -54,6 +59,7 @@ def test_a_huge_or_broken_text_is_cut_and_stored(store):
     talk = Talk(store=store)
     talk.say("\ud83d" + "word " * 1_000_000)
     assert len(store.room("r").lines[0].text) == MAX_TEXT
+    assert store.room("r").lines[0].text.startswith("\ufffdword")
 
 
 def test_a_failing_tactic_leaves_the_state_whole(store):
@@ -66,6 +72,21 @@ def test_a_failing_tactic_leaves_the_state_whole(store):
     with pytest.raises(ZeroDivisionError):
         talk.say("ok")
     assert store.room("r") == before
+
+
+def test_a_proxy_that_fails_in_one_room_does_not_keep_text_in_another(store):
+    def failing(move):
+        play = SAIL.tactics[move]
+        return replace(play, proxy=replace(play.proxy, score=lambda *_: 1 / 0))
+
+    judge = Judge(Playbook(SAIL.theory, failing), store=store, settings=EAGER)
+    broken = Talk(judge, "a")
+    broken.provoke()
+    broken.say("ok")
+    Talk(judge, "b").say("old news")
+    with pytest.raises(ZeroDivisionError):
+        judge.tick(START + timedelta(days=40))
+    assert store.room("b").lines == ()
 
 
 def test_memory_for_a_room_is_bounded():

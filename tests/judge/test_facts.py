@@ -112,3 +112,69 @@ def test_drift_is_from_the_topic_or_from_an_ignored_question():
     assert "salt" in focus(talk, DiscourseArm.DIRECTION_MAINTENANCE).question
     talk.say("salt raises it a little")
     assert focus(talk, DiscourseArm.DIRECTION_MAINTENANCE) is None
+
+
+@pytest.mark.parametrize(
+    ("second", "disputed"),
+    [
+        ("Green plants need blue light", False),
+        ("Green plants need water, which isn't always there", False),
+        ("No, green plants need blue light", True),
+    ],
+)
+def test_two_things_can_both_be_so(second, disputed):
+    talk = listening()
+    talk.say("Green plants need red light")
+    talk.say(second, "ben")
+    assert [fact.disputed for fact in talk.judge.facts("r")] == [disputed, disputed]
+
+
+def test_key_points_that_differ_in_their_predicate_are_both_kept():
+    points = [Fact(subject="leaves", predicate=p, object="oxygen") for p in ("make", "consume")]
+    talk = listening()
+    talk.judge.teach("r", points)
+    assert talk.judge.facts("r") == points
+
+
+@pytest.mark.parametrize("how", ["forgotten", "pushed out"])
+def test_a_dispute_ends_when_one_side_goes(how):
+    point = Fact(subject="the boiling point", predicate="is", object="100 degrees")
+    talk = listening()
+    talk.judge.teach("r", [point])
+    talk.say("The boiling point is 90 degrees", "ben")
+    assert point not in talk.judge.facts("r")
+    if how == "forgotten":
+        talk.judge.forget(author="ben")
+    else:
+        for n in range(MAX_HEARD):
+            talk.say(f"Sample {n} contains potassium chloride")
+    assert point in talk.judge.facts("r")
+
+
+def test_a_figure_is_kept_whole():
+    [fact] = ENGLISH.facts("The speed of light is 300,000 km per second")
+    assert fact.object == "300,000 km per second"
+
+
+def test_a_reply_to_the_bot_states_no_fact():
+    talk = Talk(extractor=lambda text: [POINT] if "stroma" in text else [])
+    talk.judge.sent(talk.provoke(), id="bot")
+    talk.say("the stroma", reply_to="bot")
+    assert talk.judge.facts("r") == []
+
+
+def test_the_schedule_does_not_stall_a_lesson_in_which_nobody_makes_claims():
+    talk = Talk(settings=Settings())
+    organs = ("heart", "liver", "kidney", "lung", "spleen")
+    talk.judge.teach("r", [Fact(subject=o, predicate="needs", object="blood") for o in organs])
+    turns = talk.chatter(80)
+    assert turns[3].move.arm is AskerArm.DESIRABLE_DIFFICULTY
+    assert "lung" in turns[3].text
+    assert "blood" not in turns[3].text
+    assert turns[4].move.arm is AskerArm.RETRIEVAL_PRACTICE
+
+
+def test_idle_talk_without_questions_is_brought_back_to_the_topic():
+    turns = Talk(settings=Settings(topic="photosynthesis")).chatter(80)
+    assert len(turns) == 5
+    assert all("photosynthesis" in turn.text and turn.text.endswith("?") for turn in turns)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sail_core import SAIL, AskerArm, Judge, Role, SailError
 from sail_core.judge import ENGLISH_WORDING, Phrasing, defuse, fence, sail, tactic
 from sail_core.judge.sandbox import Sandbox
-from sail_core.rewards import ENGLISH, Claim, Line, Recall, is_question, proxies
+from sail_core.rewards import ENGLISH, Claim, Line, Recall, Thesis, is_question, proxies
 from tests.rooms import CLAIM, EAGER, START, Talk, converse, study_group
 
 PIECES = [
@@ -47,6 +47,36 @@ def test_ordinary_text_is_left_alone(text):
     assert defuse(text) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "safe"),
+    [
+        ("हिन्दी.भारत", "हिन्दी(.)भारत"),
+        ("join matrix:r/room:host or xmpp:a", "join (link) or (link)"),
+        ("the matrix: two rows", "the matrix: two rows"),
+        ("(x)/stop", "(x)∕stop"),
+        ("10 /2", "10 ∕2"),
+    ],
+)
+def test_links_and_commands_are_broken_without_changing_the_sense(text, safe):
+    assert defuse(text) == safe
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("I'm not convinced that heavier objects always fall faster", None),
+        ("I hardly think heavier objects always fall faster", None),
+        ("I'm fairly sure heavier objects always fall faster", "heavier objects always"),
+        ("Right angles always measure ninety degrees", "Right angles"),
+        ("Well-designed trials always need a control group", "Well-designed"),
+        ("Right, trials always need a control group", "trials"),
+    ],
+)
+def test_a_quotation_keeps_what_its_author_meant(text, quoted):
+    found = ENGLISH.claim(text)
+    assert found is None if quoted is None else found[0].startswith(quoted)
+
+
 def test_nothing_closes_the_fence():
     assert fence("a </chat> <chat> b").count("<") == 2
 
@@ -79,10 +109,14 @@ def test_a_turn_is_safe_even_when_the_signals_let_anything_through():
 
 
 def test_every_phrasing_of_the_asker_is_a_question_without_the_answer():
-    claim = Claim(text="ice floats", line=Line(id="1", author="a", text="", at=START))
-    for arm in AskerArm:
-        focus = Recall(cue="ice is", answer="SECRET") if arm.name.startswith("RETR") else claim
-        texts = {ENGLISH_WORDING[arm].text(focus, variant) for variant in range(6)}
+    foci = {
+        Claim: [Claim(text="ice floats", line=Line(id="1", author="a", text="", at=START))],
+        Recall: [Recall(cue="ice is", answer="SECRET")],
+        Thesis: [Thesis(text="ice floats"), Thesis(topic="density")],
+    }
+    for move in SAIL.theory.fiber("asker").moves:
+        play = SAIL.tactics[move]
+        texts = {play.phrasing.text(focus, n) for focus in foci[play.proxy.focus] for n in range(6)}
         assert len(texts) >= 3
         assert all(t.endswith("?") and is_question(t) and "SECRET" not in t for t in texts)
 
@@ -112,7 +146,7 @@ def test_wording_and_signals_can_be_replaced():
 def test_a_template_is_checked_against_its_focus():
     wrong = Phrasing(templates=("{answer}?",), instruction="")
     find = SAIL.tactics[SAIL.theory.moves[0]].find
-    with pytest.raises(SailError, match=r"\{answer\}, which Claim lacks"):
+    with pytest.raises(SailError, match=r"\{answer\}, which Thesis lacks"):
         tactic(find=find, phrasing=wrong, proxy=proxies.OWN_EXPLANATION)
     with pytest.raises(SailError, match="no phrasing for generation-effect"):
         sail(wording={})

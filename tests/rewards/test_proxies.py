@@ -69,4 +69,9 @@ def test_each_arm_has_a_proxy_of_its_own():
 @pytest.mark.parametrize("value", [-0.1, 1.1, float("nan")])
 def test_a_score_outside_zero_to_one_is_refused(value):
     with pytest.raises(SailError, match="between 0 and 1"):
-        Score(value=value, reason="")
+        Score(value=value, reason=proxies.Why.RECALLED)
+
+
+def test_a_reason_cannot_carry_chat_into_the_permanent_log():
+    with pytest.raises(SailError, match="reason must be an Enum member"):
+        Score(value=1, reason="ana said that she is ill")

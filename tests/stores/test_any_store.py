@@ -7,12 +7,12 @@ from functools import reduce
 
 import pytest
 
-from sail_core import LESSON, SAIL, AskerArm, Judge, Playbook, SailError
+from sail_core import LESSON, SAIL, AskerArm, Judge, Mode, Playbook, SailError, Settings
 from sail_core.judge import Abandoned, Scored
 from sail_core.judge.learning import learn
 from sail_core.roles import greeter, minder, synthesizer
 from sail_core.theory import Morphism
-from tests.rooms import CLAIM, EAGER, REASON, Talk, converse, study_group
+from tests.rooms import CLAIM, EAGER, REASON, START, Talk, converse, study_group
 
 EVERYTHING = SAIL.extend(synthesizer()).extend(minder()).extend(greeter())
 
@@ -164,3 +164,25 @@ def test_a_message_overtaken_by_its_edit_or_deletion_is_never_quoted(store, over
     talk.judge.observe(original)
     assert not talk.chatter(3)
     assert "heavier" not in everything_kept(store)
+
+
+def test_a_backlog_that_follows_a_tick_keeps_its_own_times(store):
+    talk = Talk(store=store)
+    talk.say("ok")
+    backlog = [talk.message("ok") for _ in range(700)]
+    talk.judge.tick(START + timedelta(days=20))
+    talk.judge.catch_up(backlog[:600])
+    talk.judge.tick(START + timedelta(days=22))
+    talk.judge.catch_up(backlog)
+    assert talk.judge.explain("r").heard == 701
+    talk.judge.tick(START + timedelta(days=31))
+    assert store.room("r").lines == ()
+
+
+@pytest.mark.parametrize(("text", "kept"), [(CLAIM, True), ("never mind", False)])
+def test_an_unflagged_edit_reaches_a_message_that_has_scrolled_away(store, text, kept):
+    talk = Talk(Judge(SAIL.extend(minder()), store=store, settings=Settings(mode=Mode.PAUSED)))
+    talk.say(CLAIM)
+    talk.chatter(40)
+    talk.say(text, id="1")
+    assert ("heavier" in repr(store.room("r"))) is kept

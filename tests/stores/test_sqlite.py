@@ -118,6 +118,16 @@ def test_forgotten_text_is_gone_from_the_bytes_of_the_file_and_its_journal(path)
         assert other_process.learning("")
 
 
+def test_the_next_tick_clears_an_edited_message_from_the_journal(path):
+    with SqliteStore(path) as store:
+        talk = Talk(store=store)
+        talk.judge.tick(talk.now)
+        talk.say("my password is xyzzy")
+        talk.say("oops", id="1", edited=True)
+        talk.judge.tick(talk.now)
+        assert b"xyzzy" not in on_disk(path)
+
+
 def test_forget_says_so_if_a_reader_keeps_the_journal_alive(path):
     with SqliteStore(path, timeout=0.05) as store, closing(sqlite3.connect(path)) as reader:
         talk = Talk(store=store)

@@ -14,7 +14,7 @@ from sail_core import (
     Turn,
 )
 from sail_core.judge import ENGLISH_WORDING, Playbook, Scene, Tactic, tactic
-from sail_core.rewards import Claim, proxies
+from sail_core.rewards import Claim, Score, proxies
 from sail_core.roles import GreeterMove, GreeterRole, greeter
 from sail_core.theory import AnyMove
 
@@ -59,6 +59,7 @@ def find_claim(scene: Scene) -> Claim | None:
 
 
 say = ENGLISH_WORDING[AskerArm.GENERATION_EFFECT]
-tactic(find=find_claim, phrasing=say, proxy=proxies.OWN_EXPLANATION)
+tactic(find=find_claim, phrasing=say, proxy=proxies.STATED_CONFIDENCE)
 tactic(find=find_claim, phrasing=say, proxy=proxies.RECALL)  # error
 Playbook(SAIL.theory, asker_tactics)  # error
+Score(value=1, reason="whatever someone typed")  # error

@@ -94,6 +94,10 @@ def read_json_lines(
 ) -> Iterator[tuple[int, T]]:
     """Each record of a JSON Lines file as `shape`, with its line number. Blank lines are none."""
     for number, line in read_lines(source, limit=limit):
+        if line in ("{\n", "[\n"):
+            raise _refusal(
+                source, number, "this is indented JSON; give JSON Lines instead"
+            )
         if not line.isspace():
             yield number, _decode(source, number, line, shape)
 
@@ -232,7 +236,7 @@ def _require_within(source: Source, size: int, limit: int) -> None:
 
 
 def _not_utf8(source: Source, line: int | None) -> InputError:
-    return _refusal(source, line, "not UTF-8 text; save it again as UTF-8")
+    return _refusal(source, line, "not UTF-8 text; if it is text, save it again as UTF-8")
 
 
 def _refusal(source: Source, line: int | None, cause: str) -> InputError:

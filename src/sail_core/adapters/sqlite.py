@@ -67,6 +67,7 @@ class SqliteStore:
         self.path = Path(path)
         self._timeout = timeout
         self._lock = RLock()
+        self._journal_has_erased_text = True  # A crash may have come between erase and scrub.
         try:
             if readonly:
                 self.path.stat()
@@ -204,6 +205,7 @@ class SqliteStore:
             )
 
     def erase(self, room: str, erasure: Erasure) -> None:
+        self._journal_has_erased_text = True
         query = "SELECT seq, body FROM transcripts WHERE room = ?1 AND (?2 IS NULL OR oldest <= ?2)"
         for seq, body in self._run(query, room, _seconds(erasure.before)):
             if any(map(erasure.covers, self._decode(_TRANSCRIPT, body).lines)):
@@ -212,13 +214,20 @@ class SqliteStore:
     def scrub(self) -> None:
         """Empty the write-ahead log, which holds earlier versions of each page."""
         deadline = time.monotonic() + self._timeout
-        while self._run("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+        while not self._journal_is_clean():
             if time.monotonic() > deadline:
                 raise StoreError(
                     f"{self.path}: the text is erased, but another connection is keeping it in "
                     "the journal; try again when that one has finished"
                 )
             time.sleep(0.001)
+
+    def _journal_is_clean(self) -> bool:
+        with self._lock:
+            if self._journal_has_erased_text:
+                [(blocked, _, _)] = self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._journal_has_erased_text = bool(blocked)
+            return not self._journal_has_erased_text
 
     def _run(self, statement: str, *values: object) -> Sequence[Any]:
         # SQLite's own wait backs off until a busy writer can starve this one, and does not cover

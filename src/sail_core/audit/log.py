@@ -38,7 +38,10 @@ class Log:
         if _is_database(Path(path)):
             with SqliteStore(path, readonly=True) as store:
                 return cls.of(store)
-        return cls(*read_log(path))
+        events, transcripts = read_log(path)
+        if not events:
+            raise InputError(f"{path}: the file is empty")
+        return cls(events, transcripts)
 
     def since(self, start: datetime) -> Self:
         """The turns that fired from `start` on, for a fresh look after something was put right."""

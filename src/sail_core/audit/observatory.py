@@ -70,7 +70,7 @@ def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
                         old=old.value,
                         new=float(new.value),
                         old_reason=old.reason,
-                        new_reason=new.reason,
+                        new_reason=str(new.reason.value),
                     )
                 )
     return Rescoring(

@@ -6,6 +6,8 @@ from sail_core.audit.agreement import FORMS, LEVELS
 from sail_core.audit.answers import arm_name, figure, interval
 from sail_core.audit.report import Audit, RoleAudit
 
+LIFT_NOTE = "Only turns that were spoken or held at random are counted."
+
 
 class Table(NamedTuple):
     """The first `labels` columns are words, and the others are figures."""

@@ -43,6 +43,11 @@ def main(args: Sequence[str] | None = None) -> int:
         return 0
     except click.Abort:
         return 130
+    except SystemExit as error:
+        # Click and Rich exit with 1 only on a closed pipe. Here that would mean an alarm.
+        if error.code == 1:
+            return 141
+        raise
     except click.ClickException as error:
         cause = error.format_message()
     except (SailError, OSError) as error:

@@ -14,6 +14,7 @@ Extractor: TypeAlias = Callable[[str], Iterable[Fact]]
 
 MAX_HEARD = 24
 MAX_TAUGHT = 100
+_OPENING_WORDS = 3
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -54,9 +55,8 @@ class FactStore(Struct, frozen=True):
         if not known:
             entries.append(Entry(fact=fact, matter=matter, heard=heard))
         kin = [entry for entry in entries if (entry.fact.source is None) == (fact.source is None)]
-        if len(kin) > (MAX_TAUGHT if fact.source is None else MAX_HEARD):
-            entries.remove(kin[0])
-        return FactStore(tuple(entries))
+        full = len(kin) > (MAX_TAUGHT if fact.source is None else MAX_HEARD)
+        return FactStore(tuple(entries))._dropping(kin[:1] if full else [], signals)
 
     def disputes(self, signals: Signals) -> Iterator[tuple[Entry, Entry]]:
         """Each earlier and later fact that contradict each other, latest first."""
@@ -78,8 +78,27 @@ class FactStore(Struct, frozen=True):
             )
         )
 
-    def without(self, erased: Callable[[Line], bool]) -> "FactStore":
-        return FactStore(tuple(e for e in self.entries if not any(map(erased, e.fact.sources))))
+    def without(self, erased: Callable[[Line], bool], signals: Signals) -> "FactStore":
+        gone = [entry for entry in self.entries if any(map(erased, entry.fact.sources))]
+        return self._dropping(gone, signals)
+
+    def _dropping(self, gone: list[Entry], signals: Signals) -> "FactStore":
+        """A dispute ends when one side of it goes."""
+        if not gone:
+            return self
+        rest = FactStore(tuple(entry for entry in self.entries if entry not in gone))
+        if not any(entry.fact.disputed for entry in gone):
+            return rest
+        before = [entry for pair in self.disputes(signals) for entry in pair]
+        standing = [entry for pair in rest.disputes(signals) for entry in pair]
+        return FactStore(
+            tuple(
+                replace(entry, fact=replace(entry.fact, disputed=False))
+                if entry in before and entry not in standing
+                else entry
+                for entry in rest.entries
+            )
+        )
 
 
 def _opening(fact: Fact) -> str:
@@ -87,7 +106,12 @@ def _opening(fact: Fact) -> str:
 
 
 def _restates(old: Fact, new: Fact, signals: Signals) -> bool:
-    return old.negated == new.negated and _same_object(old, new, signals)
+    alike = old.negated == new.negated and _same_predicate(old, new, signals)
+    return alike and _same_object(old, new, signals)
+
+
+def _same_predicate(old: Fact, new: Fact, signals: Signals) -> bool:
+    return signals.terms(old.predicate) == signals.terms(new.predicate)
 
 
 def _same_object(old: Fact, new: Fact, signals: Signals) -> bool:
@@ -99,9 +123,9 @@ def _contradicts(old: Fact, new: Fact, signals: Signals) -> bool:
     """One denies the other, or the two give rival values.
 
     Different objects alone are no conflict, as a thing can be both small and fast. They are
-    rivals when both are figures, when they differ in one term only, or when the speaker objects.
+    rivals when both are figures, or when the later message opens with an objection.
     """
-    if signals.terms(old.predicate) != signals.terms(new.predicate):
+    if not _same_predicate(old, new, signals):
         return False
     if old.negated or new.negated:
         return old.negated != new.negated and _same_object(old, new, signals)
@@ -109,5 +133,5 @@ def _contradicts(old: Fact, new: Fact, signals: Signals) -> bool:
         return False
     before, after = signals.terms(old.object), signals.terms(new.object)
     figures = all(any(map(str.isdigit, "".join(side))) for side in (before - after, after - before))
-    one_swap = bool(before & after) and len(before ^ after) == 2
-    return figures or one_swap or any(signals.contests(line.text) for line in new.sources)
+    openings = (" ".join(line.text.split()[:_OPENING_WORDS]) for line in new.sources)
+    return figures or any(map(signals.contests, openings))

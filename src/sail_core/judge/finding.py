@@ -5,7 +5,7 @@ from itertools import combinations
 
 from sail_core.judge.facts import Entry
 from sail_core.judge.scene import Scene
-from sail_core.rewards import Choice, Claim, Drift, Feature, Recall
+from sail_core.rewards import Choice, Claim, Drift, Fact, Feature, Recall, Thesis
 
 RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
@@ -46,15 +46,37 @@ def latest_claim(scene: Scene) -> Claim | None:
     return _strongest(_recent_claims(scene))
 
 
-def claim_to_explain(scene: Scene) -> Claim | None:
-    """A recent claim, by preference one that came without its reason."""
+def thesis_to_explain(scene: Scene) -> Thesis | None:
+    """A recent claim, by preference one that came without its reason, or else a neglected topic."""
     claims = _recent_claims(scene)
     bare = [claim for claim in claims if not scene.signals.explains(claim.line.text)]
-    return _strongest(bare or claims)
+    if claim := _strongest(bare or claims):
+        return Thesis(text=claim.text, sources=claim.sources)
+    # Idle talk has few questions, so there the driver's guard never holds to steer it back.
+    return Thesis(topic=scene.topic) if _off_topic(scene) else None
+
+
+def thesis_to_test(scene: Scene) -> Thesis | None:
+    """The clearest recent claim, or else what a lesson's other questions would be about.
+
+    While the scheduled arm is due and has no focus, the asker cannot speak at all.
+    """
+    if claim := latest_claim(scene):
+        return Thesis(text=claim.text, sources=claim.sources)
+    fact = _fact_to_recall(scene)
+    if fact is not None and fact.source is None:
+        return Thesis(topic=fact.subject)
+    return Thesis(topic=scene.topic) if scene.topic and (fact or _off_topic(scene)) else None
 
 
 def earlier_fact(scene: Scene) -> Recall | None:
     """An undisputed fact from a while ago that is still relevant and not on the screen."""
+    if (fact := _fact_to_recall(scene)) is None:
+        return None
+    return Recall(cue=f"{fact.subject} {fact.predicate}", answer=fact.object, sources=fact.sources)
+
+
+def _fact_to_recall(scene: Scene) -> Fact | None:
     candidates = [entry for entry in scene.facts.entries if _due(entry, scene)]
     if not candidates:
         return None
@@ -68,8 +90,7 @@ def earlier_fact(scene: Scene) -> Recall | None:
         live = len(subject) > 1 and subject <= on_screen
         relevant = fact.source is None or scene.topic is not None or live
         if relevant and 2 * len(answer & on_screen) < len(answer):
-            cue = f"{fact.subject} {fact.predicate}"
-            return Recall(cue=cue, answer=fact.object, sources=fact.sources)
+            return fact
     return None
 
 
@@ -125,7 +146,7 @@ def two_options(scene: Scene) -> Choice | None:
 
 def drifted_goal(scene: Scene) -> Drift | None:
     """The lesson's topic if the talk has left it, or else a question that nobody took up."""
-    if scene.topic is not None and _off_topic(scene, scene.topic):
+    if _off_topic(scene):
         return Drift(topic=scene.topic)
     for index in range(len(scene.lines) - RECENT, max(len(scene.lines) - 3 * RECENT, -1), -1):
         line = scene.lines[index]
@@ -134,13 +155,13 @@ def drifted_goal(scene: Scene) -> Drift | None:
     return None
 
 
-def _off_topic(scene: Scene, topic: str) -> bool:
+def _off_topic(scene: Scene) -> bool:
     """A topic's few words are not enough to know it by, so its facts and claims count too."""
     recent, earlier = scene.lines[-RECENT:], scene.lines[:-RECENT]
-    if len(recent) < RECENT or _recent_claims(scene, 2):
+    if scene.topic is None or len(recent) < RECENT or _recent_claims(scene, 2):
         return False
     terms = scene.signals.terms
-    name = terms(topic)
+    name = terms(scene.topic)
     nearby = [fact.sentence for fact in scene.facts]
     nearby += [line.text for line in earlier if terms(line.text) & name]
     said = terms("\n".join(line.text for line in recent))

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.facts import FactStore
 from sail_core.judge.rules import Rules, Step
-from sail_core.judge.seen import fingerprint
 from sail_core.judge.window import abandon
 from sail_core.theory import AnyMove
 
@@ -44,7 +43,7 @@ def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
     step = step.with_room(
         lines=tuple(line for line in room.lines if not gone(line)),
         claims=tuple(claim for claim in room.claims if not gone(claim.line)),
-        facts=room.facts.without(gone),
+        facts=room.facts.without(gone, rules.playbook.signals),
         triggers=states,
         latches=latches,
     )
@@ -57,9 +56,8 @@ def erase(rules: Rules[M], step: Step[M], erasure: Erasure) -> Step[M]:
 
 def withdraw(rules: Rules[M], step: Step[M], message: str) -> Step[M]:
     """Erase one message. If it has not arrived yet, it will be ignored when it does."""
-    room, mark = step.room, fingerprint(message)
-    if not room.seen.has(mark):
-        step = step.with_room(seen=room.seen.add(mark, room.clock))
+    if not step.room.seen.has(message):
+        step = step.with_room(seen=step.room.seen.add(message, ""))
     return erase(rules, step, Erasure(message=message))
 
 

@@ -1,18 +1,18 @@
 """What one person's message adds to a room: counters, claims, facts and triggers."""
 
 from collections.abc import Iterable
+from datetime import UTC
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.fire import scene
-from sail_core.judge.forgetting import erase, withdraw
+from sail_core.judge.forgetting import erase
 from sail_core.judge.message import Message
 from sail_core.judge.room import MAX_CLAIMS, MAX_LINES, MAX_TEXT, Latch, Room
 from sail_core.judge.rules import Rules, Step
 from sail_core.judge.scene import names_anyone
-from sail_core.judge.seen import fingerprint
 from sail_core.rewards import Claim, Fact, Line, Signals
 from sail_core.theory import AnyMove
 
@@ -21,16 +21,12 @@ M = TypeVar("M", bound=AnyMove)
 
 def is_new(room: Room, message: Message) -> bool:
     """Whether this is neither an edit nor a message that has come before."""
-    return not (
-        message.edited
-        or room.seen.has(fingerprint(message.id))
-        or room.seen.predates(message.at, room.clock)
-    )
+    return not (message.edited or room.seen.has(message.id) or room.seen.predates(message.at))
 
 
 def readable(text: str) -> str:
     """The part of a text that the judge reads, with any half of a surrogate pair replaced."""
-    return text[:MAX_TEXT].encode(errors="replace").decode()
+    return text[:MAX_TEXT].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def to_line(room: Room, message: Message) -> Line:
@@ -38,7 +34,7 @@ def to_line(room: Room, message: Message) -> Line:
         id=message.id,
         author=message.author,
         text=readable(message.text),
-        at=room.clock,
+        at=message.at.astimezone(UTC),
         reply_to=message.reply_to,
         thread=message.thread,
         to_bot=bool(message.to_bot) or message.reply_to in room.posted,
@@ -52,14 +48,14 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
     claim = None if asks else _claim(line, room, signals)
     if facts is None:
         facts = signals.facts(claim.text) if claim else ()
-    elif names_anyone(line, room.lines, signals):
+    elif line.to_bot or names_anyone(line, room.lines, signals):
         facts = ()
     store = room.facts
     for fact in facts:
         store = store.add(replace(fact, source=line), heard, signals)
     room = replace(
         room,
-        seen=room.seen.add(fingerprint(line.id), room.clock),
+        seen=room.seen.add(line.id, line.text, line.at),
         heard=heard,
         heard_at=room.clock,
         since_question=0 if asks else room.since_question + 1,
@@ -99,14 +95,19 @@ def revise(rules: Rules[M], step: Step[M], message: Message) -> Step[M]:
     unless the text is one that an edit has already replaced.
     """
     room, text = step.room, readable(message.text)
+    if not message.edited and room.seen.has(message.id, text):
+        return step
     sources = [line for fact in room.facts for line in fact.sources]
     kept = (*room.lines, *(room.window.context if room.window else ()), *sources)
     old = next((line for line in kept if line.id == message.id), None)
+    # On Matrix anyone can send an edit of anyone's message, so the author must match.
     if old is None:
-        return withdraw(rules, step, message.id) if message.edited else step
-    if old.author != message.author:
-        return step  # On Matrix, anyone can send an edit of anyone's message.
-    if old.text == text or (not message.edited and room.seen.has(fingerprint(f"{old.id}\0{text}"))):
+        if not message.edited and not room.seen.has(message.id):
+            return step
+        # A trigger or a transcript may still hold the old form.
+        step = step.with_room(seen=room.seen.add(message.id, text))
+        return erase(rules, step, Erasure(author=message.author, message=message.id))
+    if old.author != message.author or old.text == text:
         return step
 
     signals = rules.playbook.signals
@@ -122,7 +123,7 @@ def revise(rules: Rules[M], step: Step[M], message: Message) -> Step[M]:
     if not new.asks and (claim := _claim(new, room, signals)):
         claims = tuple(sorted((*claims, claim), key=lambda each: each.line.at))[-MAX_CLAIMS:]
     return step.with_room(
-        seen=room.seen.add(fingerprint(f"{old.id}\0{old.text}"), room.clock),
+        seen=room.seen.add(old.id, text),
         lines=renewed(room.lines),
         claims=claims,
         window=window,

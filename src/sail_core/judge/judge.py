@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, Generic, TypedDict, Unpack, overload
 
 from sail_core.bandit import Belief, Policy, Prior
-from sail_core.errors import UsageError
+from sail_core.errors import StoreError, UsageError
 from sail_core.judge import step as core
 from sail_core.judge.charter import admit
 from sail_core.judge.erasure import Target
@@ -60,7 +60,7 @@ class Options(TypedDict, total=False):
 class Judge(Generic[M_co]):
     """Decides when a bot should speak and what move to make, and learns from the replies.
 
-    It is safe to share between threads. A call that raises leaves the state as it was.
+    It is safe to share between threads. A call that raises leaves the room at fault as it was.
     """
 
     @overload
@@ -108,6 +108,10 @@ class Judge(Generic[M_co]):
     ) -> Turn[M_co] | None:
         """Ask for a turn now. There is none if the room is muted or nothing is worth raising."""
         require_aware("now", now)
+        if thread is not None:
+            require_name("thread", thread)
+        if not isinstance(role, Enum | None):
+            raise UsageError(f"role must be one such as Role.ASKER, not {role!r}")
         name = None if role is None else role.value
         step = self._apply(room, lambda start: core.invite(self.rules, start, now, name, thread))
         return _spoken(step.turn)
@@ -126,12 +130,7 @@ class Judge(Generic[M_co]):
     def tick(self, now: datetime) -> None:
         """Close idle windows and erase expired text. Call it every minute or so."""
         require_aware("now", now)
-        steps = (
-            self._apply(room, lambda start: core.tick(self.rules, start, now))
-            for room in self.store.rooms(due=now)
-        )
-        if sum(len(step.erasures) for step in steps):
-            self.store.scrub()
+        self._sweep(self.store.rooms(due=now), lambda start: core.tick(self.rules, start, now))
 
     # The owner's controls
 
@@ -149,9 +148,8 @@ class Judge(Generic[M_co]):
     ) -> None:
         """Erase the text of the messages that match all that you give. The counts are kept."""
         target = Target(author=author, message=message, room=room)
-        for name in self.store.rooms() if room is None else [room]:
-            self._apply(name, lambda start: core.forget(self.rules, start, target))
-        self.store.scrub()
+        rooms = self.store.rooms() if room is None else [room]
+        self._sweep(rooms, lambda start: core.forget(self.rules, start, target))
 
     # Looking, which changes nothing
 
@@ -210,12 +208,28 @@ class Judge(Generic[M_co]):
     def _amend(
         self, turn: Turn[AnyMove] | str, change: Callable[[Step[M_co], list[Event]], Step[M_co]]
     ) -> None:
+        if not isinstance(turn, Turn | str):
+            raise UsageError(f"expected a Turn or its id, not {turn!r}")
         id = turn if isinstance(turn, str) else turn.id
         match self.store.history(id):
             case [Fired(room=room), *_]:
                 self._apply(room, lambda start: change(start, self.store.history(id)))
             case _:
                 raise UsageError(f"this judge's store has no turn {id!r}")
+
+    def _sweep(self, rooms: list[str], change: Callable[[Step[M_co]], Step[M_co]]) -> None:
+        """A proxy or a trigger that fails in one room must not keep text alive in the others."""
+        failure: Exception | None = None
+        for room in rooms:
+            try:
+                self._apply(room, change)
+            except StoreError:
+                raise  # The next room would only wait for the same lock or disk.
+            except Exception as error:
+                failure = failure or error
+        self.store.scrub()
+        if failure:
+            raise failure
 
     def _apply(self, name: str, change: Callable[[Step[M_co]], Step[M_co]]) -> Step[M_co]:
         store, scope = self.store, self.rules.scope(name)

@@ -3,11 +3,16 @@
 import re
 import unicodedata
 
-_URL = re.compile(r"(?:(?<![\w+.-])[\w+.-]*://|\b(?:www\.|mailto:|tel:|magnet:))[^\s”]*", re.I)
-# Chat clients link a bare domain or address too, and accept these dots in one.
-_HOST_DOT = re.compile(r"(?<=\w)[.。．｡](?=[^\W\d]{2}|\d{1,3}\.\d{1,3}\.\d)")
+_SCHEME = r"(?<![\w+.-])[\w+.-]*://|\b(?:mailto|tel|sms|magnet|matrix|xmpp):(?=\S)"
+_URL = re.compile(rf"(?:{_SCHEME}|\bwww\.)[^\s”]*", re.I)
+# Chat clients link a bare domain or address too, and accept these dots in one. Many scripts spell
+# with combining marks, which `\w` leaves out.
+_HOST_DOT = re.compile(
+    r"(?<=[^\s.])[.。．｡](?=[^\W\d](?:[^\W\d]|[^\x00-\x7f])|\d{1,3}\.\d{1,3}\.\d)"
+)
 # Telegram makes /word a command anywhere. Other bots read a sigil at the start of the message.
-_COMMAND = re.compile(r"(?<![\w)])/+(?=\w)|^[\s/!.$%?;+=&\\>#-]+(?=[^\W\d])")
+_SLASH = re.compile(r"(?<![A-Za-z0-9])/(?=\w)")
+_SIGIL = re.compile(r"^[\s/!.$%?;+=&\\>#-]+(?=[^\W\d])")
 _MARKUP = re.compile(r"[@＠]|(?<![^\W_])_+|_+(?![^\W_])")
 _TAG = re.compile(r"<(?! )")
 _LOOKALIKES = str.maketrans({"`": "'", "*": "∗", "~": "∼", "|": "¦", "\\": "⧵"})
@@ -25,8 +30,8 @@ def defuse(text: str) -> str:
             or (char in _JOINERS and not before.isascii())
         )
     # Each removal can join what was around it, so the rules that only insert come last.
-    text = _COMMAND.sub("", _URL.sub("(link)", _MARKUP.sub("", text)))
-    text = _TAG.sub("‹", _HOST_DOT.sub("(.)", text)).replace("](", "] (")
+    text = _SIGIL.sub("", _URL.sub("(link)", _MARKUP.sub("", text)))
+    text = _TAG.sub("‹", _HOST_DOT.sub("(.)", _SLASH.sub("∕", text))).replace("](", "] (")
     return text.translate(_LOOKALIKES).strip()
 
 

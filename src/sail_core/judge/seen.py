@@ -1,36 +1,45 @@
-"""Recognises a message that comes again, in bounded memory."""
+"""Recognises a message that comes again, and whether its text has changed, in bounded memory."""
 
 from datetime import datetime
 from hashlib import blake2b
 
 from msgspec import Struct
 
-_DIGEST = 8
-_GENERATION = 256 * _DIGEST
+_ID, _TEXT = 6, 2
+"""Bytes in a mark. The text's part is too short to give the text away."""
+_GENERATION = 256 * (_ID + _TEXT)
 
 
-def fingerprint(key: str) -> bytes:
-    return blake2b(key.encode(), digest_size=_DIGEST).digest()
+def _mark(id: str, text: str | None) -> bytes:
+    mark = blake2b(id.encode(), digest_size=_ID).digest()
+    return mark if text is None else mark + blake2b(text.encode(), digest_size=_TEXT).digest()
 
 
 class Seen(Struct, frozen=True):
-    """Fingerprints of the latest 256 to 512 messages. Earlier ones are known by their time."""
+    """Marks of the latest 256 to 512 messages. Earlier ones are known by when they were written."""
 
     newer: bytes = b""
     older: bytes = b""
+    newer_until: datetime | None = None
     older_until: datetime | None = None
     horizon: datetime | None = None
-    """The time of the last message whose fingerprint was dropped."""
+    """The latest time of a message whose mark was dropped."""
 
-    def has(self, mark: bytes) -> bool:
+    def has(self, id: str, text: str | None = None) -> bool:
+        """Whether this message has come before: at all, or with this text."""
+        mark = _mark(id, text)
         return mark in self.newer or mark in self.older
 
-    def predates(self, at: datetime, clock: datetime) -> bool:
-        """Whether a message is too old to be new. A clock that stood still proves nothing."""
-        return self.horizon is not None and at <= self.horizon < clock
+    def predates(self, at: datetime) -> bool:
+        """Whether a message is too old to be new. Times that never advance prove nothing."""
+        if self.horizon is None or self.newer_until is None:
+            return False
+        return at <= self.horizon < self.newer_until
 
-    def add(self, mark: bytes, clock: datetime) -> "Seen":
-        newer = self.newer + mark
+    def add(self, id: str, text: str, at: datetime | None = None) -> "Seen":
+        newer, until = self.newer + _mark(id, text), self.newer_until
+        if at is not None and (until is None or at > until):
+            until = at
         if len(newer) < _GENERATION:
-            return Seen(newer, self.older, self.older_until, self.horizon)
-        return Seen(b"", newer, clock, self.older_until)
+            return Seen(newer, self.older, until, self.older_until, self.horizon)
+        return Seen(b"", newer, until, until, self.older_until)

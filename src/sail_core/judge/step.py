@@ -46,7 +46,7 @@ def observe(
     step = tick(rules, step, message.at)
     line = to_line(step.room, message)
     step = replace(step, room=hear(rules, step.room, line, facts))
-    step = collect(rules, step, line, message.at)
+    step = collect(rules, step, line)
 
     room = step.room
     settings = room.settings or rules.settings

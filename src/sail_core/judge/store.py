@@ -63,7 +63,7 @@ class Store(Protocol):
         """Drop each of a room's transcripts that has a line which the erasure covers."""
 
     def scrub(self) -> None:
-        """Outside a transaction, destroy any copies of what has been erased."""
+        """Outside a transaction, destroy any copies of what has been erased since the last time."""
 
 
 class MemoryStore:

@@ -20,7 +20,7 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
         match move.arm:
             case AskerArm.GENERATION_EFFECT:
                 return tactic(
-                    find=finding.claim_to_explain, phrasing=say, proxy=proxies.OWN_EXPLANATION
+                    find=finding.thesis_to_explain, phrasing=say, proxy=proxies.OWN_EXPLANATION
                 )
             case AskerArm.RETRIEVAL_PRACTICE:
                 return tactic(
@@ -31,7 +31,7 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
                     find=finding.latest_claim, phrasing=say, proxy=proxies.STATED_CONFIDENCE
                 )
             case AskerArm.DESIRABLE_DIFFICULTY:
-                return tactic(find=finding.latest_claim, phrasing=say, proxy=proxies.COUNTER_CASE)
+                return tactic(find=finding.thesis_to_test, phrasing=say, proxy=proxies.COUNTER_CASE)
             case DiscourseArm.MARKING_CRITICAL_FEATURES:
                 return tactic(
                     find=finding.critical_feature, phrasing=say, proxy=proxies.FEATURE_UPTAKE

@@ -1,6 +1,6 @@
 """An open turn: which messages are replies to it, when it ends, and what it then teaches."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import pairwise
 from typing import Literal, TypeVar
 
@@ -28,13 +28,13 @@ def time_limit(pacing: Pacing, lines: tuple[Line, ...]) -> timedelta:
     return min(max(4 * pacing.window * usual, _SHORTEST), _LONGEST)
 
 
-def collect(rules: Rules[M], step: Step[M], line: Line, written: datetime) -> Step[M]:
+def collect(rules: Rules[M], step: Step[M], line: Line) -> Step[M]:
     """Add a message to the open window, if it is part of that conversation."""
     window = step.room.window
     if window is None or not _belongs(window, line):
         return step
     # A late delivery fills a place, but what was written before the turn is no reply to it.
-    replies = (*window.replies, line) if written >= window.opened else window.replies
+    replies = (*window.replies, line) if line.at >= window.opened else window.replies
     step = step.with_room(window=replace(window, count=window.count + 1, replies=replies))
     return close(rules, step) if window.count + 1 >= window.size else step
 
@@ -65,7 +65,7 @@ def close(rules: Rules[M], step: Step[M]) -> Step[M]:
                 arm=watch.arm,
                 proxy=watch.proxy,
                 value=float(score.value),
-                reason=str(score.reason),
+                reason=str(score.reason.value),
                 messages=tuple(line.id for line in score.evidence),
             )
         )

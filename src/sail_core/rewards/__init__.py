@@ -1,7 +1,7 @@
 """Text signals, and the proxies that turn a window of replies into a reward."""
 
 from sail_core.rewards.fact import Fact
-from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Focus, Recall
+from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Focus, Recall, Thesis
 from sail_core.rewards.line import Line
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
 from sail_core.rewards.signals import ENGLISH, Signals
@@ -28,6 +28,7 @@ __all__ = [
     "Recall",
     "Score",
     "Signals",
+    "Thesis",
     "explains",
     "has_uptake",
     "is_question",

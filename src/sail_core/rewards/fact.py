@@ -25,8 +25,11 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True):
         for part in (self.subject, self.predicate, self.object):
             if not isinstance(part, str) or not 0 < len(part.strip()) <= MAX_PART:
                 raise UsageError(f"each part of a fact must be text of 1 to {MAX_PART} characters")
-        if not 0 <= self.confidence <= 1:
-            raise UsageError(f"confidence must be between 0 and 1, not {self.confidence!r}")
+        for name, kind in (("negated", bool), ("disputed", bool), ("source", Line | None)):
+            if not isinstance(value := getattr(self, name), kind):
+                raise UsageError(f"{value!r} cannot be a fact's {name}")
+        if type(self.confidence) not in (int, float) or not 0 <= self.confidence <= 1:
+            raise UsageError(f"confidence must be a float from 0 to 1, not {self.confidence!r}")
 
     @property
     def sentence(self) -> str:

@@ -31,6 +31,18 @@ class Claim(Struct, frozen=True, kw_only=True):
         return (self.line,)
 
 
+class Thesis(Struct, frozen=True, kw_only=True):
+    """What to explain or to test: someone's claim, or a topic where nobody has made one."""
+
+    text: str | None = None
+    topic: str | None = None
+    sources: tuple[Line, ...] = ()
+
+    @property
+    def words(self) -> str:
+        return self.text or self.topic or ""
+
+
 class Recall(Struct, frozen=True, kw_only=True):
     """An earlier fact, split into the cue that the bot gives and the answer that it keeps back."""
 

@@ -4,11 +4,31 @@ Each takes the best single reply, so more replies or longer ones earn nothing by
 """
 
 from collections.abc import Callable, Sequence
+from enum import Enum
 
-from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall
+from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall, Thesis
 from sail_core.rewards.line import Line
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
 from sail_core.rewards.signals import Signals
+
+
+class Why(Enum):
+    """The reasons that these proxies give."""
+
+    EXPLAINED = "a reply gave a reason about the claim, in new words"
+    NOT_EXPLAINED = "no reply gave a reason about the claim"
+    RECALLED = "a reply recalled what the question held back"
+    NOT_RECALLED = "no reply recalled at least half of the fact"
+    CONFIDENCE = "a reply stated a confidence (worth half without grounds)"
+    NO_CONFIDENCE = "no reply stated a confidence"
+    TESTED = "a reply put a case against the claim (worth half without a reason)"
+    NOT_TESTED = "no reply tested the claim"
+    TAKEN_UP = "a reply took up the marked point and added to it"
+    NOT_TAKEN_UP = "no reply built on the marked point"
+    CHOSEN = "a reply took one of the two positions (worth half without a reason)"
+    NOT_CHOSEN = "no reply chose between the two positions"
+    RETURNED = "a reply went back to the goal and added to it"
+    NOT_RETURNED = "no reply went back to the goal"
 
 
 def _best(
@@ -17,8 +37,8 @@ def _best(
     quoted: str,
     grade: Callable[[str], float],
     *,
-    hit: str,
-    miss: str,
+    hit: Why,
+    miss: Why,
 ) -> Score:
     """The best grade of a reply that neither shows confusion nor pastes back what was quoted."""
     best = Score(value=0.0, reason=miss)
@@ -42,20 +62,20 @@ def _builds_on(point: str, reply: str, signals: Signals) -> bool:
     )
 
 
-def _own_explanation(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
+def _own_explanation(thesis: Thesis, replies: Sequence[Line], signals: Signals) -> Score:
     def grade(reply: str) -> bool:
         if not signals.explains(reply):
             return False
-        point, said = signals.terms(claim.text), signals.terms(reply)
+        point, said = signals.terms(thesis.words), signals.terms(reply)
         return bool(said & point) and len(said - point) >= 2
 
     return _best(
         replies,
         signals,
-        claim.text,
+        thesis.words,
         grade,
-        hit="a reply gave a reason about the claim, in new words",
-        miss="no reply gave a reason about the claim",
+        hit=Why.EXPLAINED,
+        miss=Why.NOT_EXPLAINED,
     )
 
 
@@ -74,8 +94,8 @@ def _recall(fact: Recall, replies: Sequence[Line], signals: Signals) -> Score:
         signals,
         fact.cue,
         grade,
-        hit="a reply recalled what the question held back",
-        miss="no reply recalled at least half of the fact",
+        hit=Why.RECALLED,
+        miss=Why.NOT_RECALLED,
     )
 
 
@@ -91,24 +111,24 @@ def _confidence(claim: Claim, replies: Sequence[Line], signals: Signals) -> Scor
         signals,
         claim.text,
         grade,
-        hit="a reply stated a confidence (worth half without grounds)",
-        miss="no reply stated a confidence",
+        hit=Why.CONFIDENCE,
+        miss=Why.NO_CONFIDENCE,
     )
 
 
-def _counter_case(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
+def _counter_case(thesis: Thesis, replies: Sequence[Line], signals: Signals) -> Score:
     def grade(reply: str) -> float:
-        if not (signals.contests(reply) and _builds_on(claim.text, reply, signals)):
+        if not (signals.contests(reply) and _builds_on(thesis.words, reply, signals)):
             return 0.0
         return 1.0 if signals.explains(reply) else 0.5
 
     return _best(
         replies,
         signals,
-        claim.text,
+        thesis.words,
         grade,
-        hit="a reply put a case against the claim (worth half without a reason)",
-        miss="no reply tested the claim",
+        hit=Why.TESTED,
+        miss=Why.NOT_TESTED,
     )
 
 
@@ -119,8 +139,8 @@ def _feature_uptake(feature: Feature, replies: Sequence[Line], signals: Signals)
         signals,
         marked,
         lambda reply: _builds_on(marked, reply, signals),
-        hit="a reply took up the marked point and added to it",
-        miss="no reply built on the marked point",
+        hit=Why.TAKEN_UP,
+        miss=Why.NOT_TAKEN_UP,
     )
 
 
@@ -141,8 +161,8 @@ def _commitment(choice: Choice, replies: Sequence[Line], signals: Signals) -> Sc
         signals,
         f"{choice.first} {choice.second}",
         grade,
-        hit="a reply took one of the two positions (worth half without a reason)",
-        miss="no reply chose between the two positions",
+        hit=Why.CHOSEN,
+        miss=Why.NOT_CHOSEN,
     )
 
 
@@ -153,8 +173,8 @@ def _return(drift: Drift, replies: Sequence[Line], signals: Signals) -> Score:
         signals,
         goal,
         lambda reply: _builds_on(goal, reply, signals),
-        hit="a reply went back to the goal and added to it",
-        miss="no reply went back to the goal",
+        hit=Why.RETURNED,
+        miss=Why.NOT_RETURNED,
     )
 
 
@@ -167,7 +187,7 @@ OWN_EXPLANATION = Proxy(
         failure="People learn that any sentence with “because” in it passes.",
         defence="The reason must touch the claim and bring two terms of its own.",
     ),
-    focus=Claim,
+    focus=Thesis,
     score=_own_explanation,
 )
 RECALL = Proxy(
@@ -203,7 +223,7 @@ COUNTER_CASE = Proxy(
         failure="Past some point, more objection means frustration and not useful effort.",
         defence="The arm is scheduled, so no reward makes it more frequent. Confusion scores 0.",
     ),
-    focus=Claim,
+    focus=Thesis,
     score=_counter_case,
 )
 FEATURE_UPTAKE = Proxy(

@@ -42,13 +42,20 @@ class Score:
     """A reward between 0 and 1, with its evidence."""
 
     value: float
-    reason: str
-    """Fixed words that go into the permanent log, so they must not quote anyone."""
+    reason: Enum
+    """A member whose value says why. That goes into the permanent log, out of reach of `forget`,
+    so it is one of a fixed set and cannot quote anyone."""
     evidence: tuple[Line, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 <= self.value <= 1:
             raise UsageError(f"a score must be between 0 and 1, not {self.value!r}")
+        if not isinstance(self.reason, Enum):
+            raise UsageError("a score's reason must be an Enum member, whose value says why")
+
+
+class _Why(Enum):
+    SILENCE = "nobody replied"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +83,7 @@ class Proxy(Generic[F]):
     ) -> Score:
         """Score a stored window, whose focus is JSON. Pasting back what the bot `said` is void."""
         if not replies:
-            return Score(value=0.0, reason="nobody replied")
+            return Score(value=0.0, reason=_Why.SILENCE)
         score = self.score(msgspec.json.decode(focus, type=self.focus), replies, signals)
         if said is None or not score.value:
             return score

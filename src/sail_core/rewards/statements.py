@@ -22,15 +22,21 @@ _NOT_PROSE = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z]|[a-z]+ )|\.{2,}|\n")
 _WORD = re.compile(r"[\w']+")
 _OPENER = re.compile(
-    r"(?:(?:and|but|so|well|ok|okay|oh|ah|hm+|um+|yes|yeah|yep|nope|nah|right|wait|also|actually"
-    r"|honestly|basically|then|true|exactly|anyway|i mean|i agree|agreed|i disagree"
-    r"|no(?=[,.]| the| i\b))\b[\s,.:;-]*)*",
+    r"(?:(?:and|but|so|ok|okay|oh|ah|hm+|um+|yes|yeah|yep|nope|nah|also|actually|honestly"
+    r"|basically|then|anyway|i mean|i agree|i disagree"
+    # These can open a subject too, as in "right angles" and "no mammal".
+    r"|(?:no|right|true|well|wait|exactly|agreed)(?=[,.:;]| (?:-|(?:the|i|we|if|so|but)\b)))"
+    r"\b(?!-\w)[\s,.:;-]*)*",
     re.I,
 )
+# Any other adverb may turn the stance round, as "hardly" and "not" do.
+_DEGREE = (
+    r"(?:(?:really|actually|honestly|personally|strongly|definitely|totally|absolutely|fairly"
+    r"|pretty|quite|very|almost|still|also|do|just) )?"
+)
 _STANCE = re.compile(
-    r"(?:(?:i|we) (?:\w+ly |still |also |do |just )?"
-    r"(?:think|believe|reckon|bet|guess|suspect|feel like)"
-    r"|i(?:'d| would) (?:say|argue)|i(?:'?m| am) (?:\w+ )?(?:sure|certain|convinced)(?<!not sure)"
+    rf"(?:(?:i|we) {_DEGREE}(?:think|believe|reckon|bet|guess|suspect|feel like)"
+    rf"|i(?:'d| would) (?:say|argue)|i(?:'?m| am) {_DEGREE}(?:sure|certain|convinced)"
     r"|pretty sure|imh?o|in my (?:opinion|view)|my (?:guess|theory|view|point) is)"
     r"(?: that(?= (?!is|was|means|would|will)))?[\s,:]+",
     re.I,
@@ -181,7 +187,9 @@ _PREDICATE = re.compile(
     r"|increase|measure|take|come(?=s? from)|depend(?=s? on)|happen|occur|boil|freeze)s?) ",
     re.I,
 )
-_CLAUSE_END = re.compile(r"[,;:(]| - | (?:because|since|but|so|which|while|whereas)\b", re.I)
+_CLAUSE_END = re.compile(
+    r"[,:](?!\d)|[;(]| - | (?:because|since|but|so|which|while|whereas)\b", re.I
+)
 _NEGATION = re.compile(r" not\b|n['’]t\b", re.I)
 _UNSURE = grammar.MODALS | {"maybe", "probably", "perhaps", "if", "when", "unless", "we", "that"}
 

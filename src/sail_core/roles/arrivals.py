@@ -56,12 +56,17 @@ def _arrival(scene: Scene) -> Arrival | None:
     return None if scene.cue is None else Arrival(topic=scene.topic, sources=(scene.cue,))
 
 
+class _Why(Enum):
+    STAYED = "the newcomer said something more"
+    LEFT = "the newcomer said nothing more of substance"
+
+
 def _stays(arrival: Arrival, replies: Sequence[Line], signals: Signals) -> Score:
     for reply in replies:
         theirs = reply.author == arrival.sources[0].author
         if theirs and len(signals.terms(reply.text)) >= 2 and not signals.is_confused(reply.text):
-            return Score(value=1, reason="the newcomer said something more", evidence=(reply,))
-    return Score(value=0, reason="the newcomer said nothing more of substance")
+            return Score(value=1, reason=_Why.STAYED, evidence=(reply,))
+    return Score(value=0, reason=_Why.LEFT)
 
 
 _PROXY = Proxy(

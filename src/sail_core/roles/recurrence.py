@@ -91,11 +91,16 @@ def _erase(diary: Diary, erasure: Erasure) -> Diary:
     )
 
 
+class _Why(Enum):
+    REASONED = "a reply reasoned about the matter"
+    NOT_REASONED = "no reply reasoned about the matter"
+
+
 def _takes_stock(found: Recurrence, replies: Sequence[Line], signals: Signals) -> Score:
     for reply in replies:
         if signals.has_uptake(found.before.text, reply.text) and signals.explains(reply.text):
-            return Score(value=1, reason="a reply reasoned about the matter", evidence=(reply,))
-    return Score(value=0, reason="no reply reasoned about the matter")
+            return Score(value=1, reason=_Why.REASONED, evidence=(reply,))
+    return Score(value=0, reason=_Why.NOT_REASONED)
 
 
 _PROXY = Proxy(

@@ -55,6 +55,12 @@ def _unconnected(pair: Pair, scene: Scene) -> bool:
     return first.author != second.author and not any(_engages(ln, other[ln.author]) for ln in since)
 
 
+class _Why(Enum):
+    NEITHER = "neither person engaged with the other"
+    ONE = "one of the two people engaged with the other"
+    BOTH = "both people engaged with each other"
+
+
 def _each_other(pair: Pair, replies: Sequence[Line], signals: Signals) -> Score:
     evidence = {}
     for own, other in ((pair.earlier, pair.later), (pair.later, pair.earlier)):
@@ -69,7 +75,7 @@ def _each_other(pair: Pair, replies: Sequence[Line], signals: Signals) -> Score:
                 evidence[reply.author] = reply
     return Score(
         value=len(evidence) / 2,
-        reason=f"{len(evidence)} of the two people engaged with the other",
+        reason=list(_Why)[len(evidence)],
         evidence=tuple(evidence.values()),
     )
 

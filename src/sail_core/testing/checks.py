@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from functools import partial
+from itertools import chain
 
 import hypothesis
 import pytest
@@ -23,7 +24,7 @@ def law_tests(
     """A pytest test with a named case for each law, and one that every role can fire.
 
     Give it a name that pytest collects: `test_laws = law_tests(playbook)`. Pass a `chat` if a
-    role waits for something that general conversation lacks.
+    role waits for something that general conversation lacks. It is replayed as well as that.
     """
     checks: dict[str, Callable[[], None]] = {
         law.name: partial(check_law, playbook, law) for law in LAWS
@@ -63,7 +64,7 @@ def check_roles_fire(
     triggered: set[str] = set()
     wanted: set[str] = set()
     silent = {fiber.role.value for fiber in playbook.theory.fibers}
-    for message in _conversation() if chat is None else chat:
+    for message in chain(chat or (), _conversation()):
         if turn := judge.rehearse(message):
             silent.discard(turn.fired.role)
         if not silent:
@@ -90,7 +91,7 @@ def _conversation() -> Iterator[Message]:
     for day in range(30):
         for minute in range(60):
             yield Message(
-                room="room",
+                room="general conversation",
                 id=f"{day}.{minute}",
                 author=f"person{rng.randint(0, day + 2)}",
                 text=rng.choice(SENTENCES),

@@ -13,7 +13,7 @@ from sail_core.audit.offpolicy import MIN_EFFECTIVE
 from sail_core.audit.page.chart import Curve, chart, step
 from sail_core.audit.page.markup import table, tag
 from sail_core.audit.report import Audit, RoleAudit
-from sail_core.audit.tables import agreement_table, lift_table, what_if_table
+from sail_core.audit.tables import LIFT_NOTE, agreement_table, lift_table, what_if_table
 
 _HEADING = "Is the bot learning anything real?"
 _NOTHING_RUNS = "default-src 'none'; style-src 'unsafe-inline'"
@@ -73,6 +73,7 @@ def _role(role: RoleAudit, log: Log) -> Iterator[Element]:
     yield tag("h2", f"{title(role)} ", tag("small", count(role.turns, "turn")))
     yield tag("div.row", *_charts(role))
     yield table(*lift_table(role))
+    yield tag("p", tag("small", LIFT_NOTE))
     for found in [each for each in role.goodhart if each.examples][:1]:
         yield tag("h3", f"Turns on which the proxy and “{found.series.label}” differ most")
         yield tag("div.row", *(_example(example, log) for example in found.examples))

@@ -1,0 +1,172 @@
+"""The commands that read a log and say what it shows."""
+
+from __future__ import annotations
+
+import tempfile
+import textwrap
+import webbrowser
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from sail_core.adapters.writing import writing
+from sail_core.cli.audit.options import (
+    FILE,
+    collection_option,
+    log_argument,
+    playbook_option,
+    scores_option,
+    stored,
+)
+from sail_core.cli.output import console, json_option, plain, print_json, progress, table
+from sail_core.cli.simulate import POLICIES
+from sail_core.judge import Playbook
+
+if TYPE_CHECKING:
+    from sail_core.audit import Audit, Log
+
+ALARM = 1
+_STYLES = {"ALARM": "bold red", "NOT_ENOUGH_DATA": "dim"}
+_STYLES |= dict.fromkeys(("LOWERS", "FLAT", "WEAK"), "yellow")
+
+
+def _page(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter(f"{path} already exists, and is not a page to replace")
+    return path
+
+
+html_option = click.option("--html", type=FILE, callback=_page, help="Write the page to this file.")
+
+
+@click.command()
+@log_argument
+@html_option
+@click.option("--since", type=click.DateTime(), metavar="TIME", help="Skip earlier turns. In UTC.")
+@click.option(
+    "--what-if",
+    "names",
+    multiple=True,
+    type=click.Choice(list(POLICIES), case_sensitive=False),
+    help="Also estimate what this policy would have earned.",
+)
+@scores_option
+@collection_option
+@playbook_option
+@json_option
+def report(
+    path: Path,
+    html: Path | None,
+    since: datetime | None,
+    names: tuple[str, ...],
+    scores: Path | None,
+    collection: str,
+    playbook: Playbook[Any],
+    as_json: bool,
+) -> int:
+    """Audit a log, and exit with 1 if an alarm sounds."""
+    from sail_core.audit import Log, audit
+
+    with progress() as bars:
+        bars.add_task("Auditing", total=None)
+        log = Log.read(path)
+        log = log.since(since.replace(tzinfo=UTC)) if since else log
+        policies = {name: POLICIES[name]() for name in names}
+        found = audit(log, stored(path, scores, collection), playbook=playbook, policies=policies)
+    _present(found, log, html, as_json, what_if=bool(names))
+    return ALARM if found.alarm else 0
+
+
+@click.command()
+@html_option
+@click.option("--open/--no-open", "show", default=True, help="Open the page in a browser.")
+@json_option
+def demo(html: Path | None, show: bool, as_json: bool) -> None:
+    """Simulate a room that games the bot, and open its audit."""
+    from sail_core.audit import ScoreTable, audit, score
+    from sail_core.audit.demo import SCORING, TURNS, gamed_room
+
+    with progress() as bars, ScoreTable() as side:
+        log = gamed_room(bars.track(range(TURNS), description="Playing a scripted room"))
+        score(log, side, SCORING)
+        found = audit(log, side.scores())
+    if not as_json:
+        click.echo("The people in this room are a model-written script.")
+    html = html or Path(tempfile.mkdtemp(prefix="sail-")) / "audit.html"
+    _present(found, log, html, as_json)
+    if show and not as_json:
+        webbrowser.open(html.resolve().as_uri())
+
+
+@click.command("rescore")
+@log_argument
+@playbook_option
+@json_option
+def rescore_windows(path: Path, playbook: Playbook[Any], as_json: bool) -> None:
+    """List the turns that other proxies would score differently."""
+    from sail_core.audit import Log, rescore
+
+    found = rescore(Log.read(path), playbook)
+    if as_json:
+        print_json(found)
+        return
+    rows = [
+        (c.turn, c.arm + " (held)" * c.held, c.new_reason, f"{c.old:.2f}", f"{c.new:.2f}")
+        for c in found.changes
+    ]
+    if rows:
+        console().print(table(("turn", "arm", "why now", "was", "now"), rows, labels=3))
+    click.echo(
+        f"Rewards rescored: {found.rescored:,}. Changed: {len(rows):,}. "
+        f"No text left: {found.without_transcript:,}. No readable focus: {found.unreadable:,}."
+    )
+
+
+def _present(
+    found: Audit, log: Log, html: Path | None, as_json: bool, *, what_if: bool = False
+) -> None:
+    from sail_core.audit import answers as words
+    from sail_core.audit import tables, to_html
+
+    if html:
+        with writing(html) as file:
+            file.write(to_html(found, log))
+    if as_json:
+        page = {"html": str(html)} if html else {}
+        print_json(
+            {"answers": words.answers(found), **_untraced(msgspec.to_builtins(found)), **page}
+        )
+        return
+    out = console()
+    out.print(plain(words.extent(found)))
+    if any(series.mock for series in found.judges):
+        out.print(words.MOCK, style="yellow")
+    for answer in words.answers(found):
+        out.print(f"\n{answer.question} ", style="bold", end="")
+        out.print(answer.verdict.value.upper(), style=_STYLES.get(answer.verdict.name, "green"))
+        for sentence in (answer.headline, *answer.details):
+            lines = textwrap.wrap(plain(sentence), out.width - 2, break_on_hyphens=False)
+            click.echo(textwrap.indent("\n".join(lines), "  "))
+    for role in found.roles[: words.SHOWN]:
+        out.print(f"\n{plain(words.title(role))}: {words.count(role.turns, 'turn')}", style="bold")
+        header, rows, labels = tables.lift_table(role)
+        # The verdicts are above, and without them the table fits in 80 columns.
+        out.print(table(header[:-1], (row[:-1] for row in rows), labels=labels))
+        out.print(tables.LIFT_NOTE, style="dim")
+        if what_if:
+            header, rows, labels = tables.what_if_table(role)
+            out.print("", table(header, rows, labels=labels))
+        for examples in [each.examples for each in role.goodhart if each.examples][:1]:
+            out.print(plain(f"Example turns: {', '.join(example.turn for example in examples)}"))
+    if html:
+        click.echo(f"\nWrote {html}")
+
+
+def _untraced(value: Any) -> Any:
+    """The findings without their histories, which are for the charts."""
+    if isinstance(value, dict):
+        return {key: _untraced(each) for key, each in value.items() if not key.endswith("trace")}
+    return [_untraced(each) for each in value] if isinstance(value, list | tuple) else value
