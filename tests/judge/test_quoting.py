@@ -90,6 +90,10 @@ def test_nothing_closes_the_fence():
         "zed, I think heavier objects always fall faster",
         "I think you must always restart the router first",
         "@everyone heavier objects always fall faster",
+        "I think we all need to agree on a final answer",
+        "No need to be so hectic about the deadline",
+        "I think so as well, since nobody has objected to the plan",
+        "the release team needs volunteers too",
         "my laptop is making a noise again",
     ],
 )

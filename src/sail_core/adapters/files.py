@@ -95,9 +95,7 @@ def read_json_lines(
     """Each record of a JSON Lines file as `shape`, with its line number. Blank lines are none."""
     for number, line in read_lines(source, limit=limit):
         if line in ("{\n", "[\n"):
-            raise _refusal(
-                source, number, "this is indented JSON; give JSON Lines instead"
-            )
+            raise _refusal(source, number, "this is indented JSON; give JSON Lines instead")
         if not line.isspace():
             yield number, _decode(source, number, line, shape)
 

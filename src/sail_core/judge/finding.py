@@ -32,7 +32,9 @@ def _in_discussion(claims: list[Claim], scene: Scene) -> bool:
         return False  # The room is several private exchanges, as a help desk is.
     if len(claims) > 1 or claims[0].strength > 1:
         return True
-    others = [line.text for line in lines[-RECENT:] if line.author != claims[0].line.author]
+    # What shares its terms only with a question is the answer to it.
+    author = claims[0].line.author
+    others = [line.text for line in lines[-RECENT:] if line.author != author and not line.asks]
     talk = "\n".join([*others, scene.topic or ""])
     return bool(scene.signals.terms(claims[0].text) & scene.signals.terms(talk))
 
@@ -176,6 +178,8 @@ def _ignored(scene: Scene, index: int) -> str | None:
         # If whoever asked has spoken since, they have moved on or are being helped.
         if line.author == asked.author or line.reply_to == asked.id or name in line.text.casefold():
             return None
+    if any(line.text.casefold().startswith(name) for line in scene.lines[:index][-RECENT:]):
+        return None  # It was meant for whoever had been talking to them.
     question = signals.open_question(asked.text)
     if question is None or scene.addresses_someone(asked):
         return None

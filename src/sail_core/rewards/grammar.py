@@ -58,7 +58,7 @@ PERSONAL = _words(
     yours ur he he's she she's him his her"""
 )
 CHATTER = _words(
-    """hi hello hey bye thanks thank thx sorry please lol lmao haha hehe heh brb afk guys folks
+    """hi hello hey bye thanks thank thx sorry oops please lol lmao haha hehe heh brb afk guys folks
     welcome nice cool awesome amazing lovely fun funny boring sucks suck stupid weird strange
     crazy damn hell shit fuck fucking wtf tonight weekend lunch dinner breakfast snacks pizza
     birthday"""

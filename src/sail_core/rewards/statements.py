@@ -42,6 +42,10 @@ _STANCE = re.compile(
     re.I,
 )
 _VOCATIVE = re.compile(r"\S{3,}[,;] |[a-z]{3,}\d+ ", re.I)
+# About how the group should proceed, and not about its subject.
+_PROCEDURE = re.compile(
+    r"\bwe\b.{0,30}?\b(?:agree\w*|decide|discuss\w*|submit|vote|hurry|wait|come (?:up|to))\b", re.I
+)
 _OBLIGATION = re.compile(r"\b(?:need|should|shouldn'?t|must|have to|can'?t|cannot|can only)\b")
 
 
@@ -86,10 +90,14 @@ def _claim(sentence: str) -> tuple[str, int] | None:
     general = not grammar.GENERAL.isdisjoint(words)
     reasoned = not grammar.REASONS.isdisjoint(words)
     argued = bool(stance) or reasoned
+    if _PROCEDURE.search(body) or words[0] == "so":  # As in "I think so too".
+        return None
     if not (argued or grammar.SITUATED.isdisjoint(words)):
         return None
     if not _has_clause(body, words, argued=argued, framed=bool(stance)):
         return None
+    if not argued and words[-1] in {"too", "though"}:
+        return None  # It adds to another message, and says little without it.
     if len(terms(body)) < (2 if stance or general else 3):
         return None
     return body, 1 + bool(stance) + general + reasoned
@@ -124,7 +132,9 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         return len(words) >= 5 and not vague and bool(_OBLIGATION.search(" ".join(words[1:4])))
     if first in grammar.POINTERS:
         return framed and first != "there" and len(terms(body)) >= 5
-    if first in grammar.NOT_SUBJECTS or words[:2] == ["no", "way"] or _VOCATIVE.match(body):
+    if first in grammar.NOT_SUBJECTS or _VOCATIVE.match(body):
+        return False
+    if first == "no" and words[1] in {"way", "need", "problem", "worries", "idea", "clue"}:
         return False
     for index, (before, word, after) in enumerate(
         zip(words[:8], words[1:], words[2:], strict=False)
@@ -164,6 +174,8 @@ def open_question(text: str) -> str | None:
     words = _tokens(question)
     leans = {"it", "that", "this", "those", "them", "you", "your", "u", "he", "she"} & {*words[:5]}
     if len(words) < 5 or leans or _VOCATIVE.match(question) or len(terms(question)) < 3:
+        return None
+    if words[-1] in {"then", "right"}:  # It only checks what has just been settled.
         return None
     return question if grammar.CHATTER.isdisjoint(words) and is_question(question) else None
 
