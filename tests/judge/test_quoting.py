@@ -94,6 +94,9 @@ def test_nothing_closes_the_fence():
         "No need to be so hectic about the deadline",
         "I think so as well, since nobody has objected to the plan",
         "the release team needs volunteers too",
+        "The rule says all vowels must have an even number",
+        "we'll try all four unless anyone has a better plan",
+        "Work is ongoing on the kernel so the images must wait",
         "my laptop is making a noise again",
     ],
 )

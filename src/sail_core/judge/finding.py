@@ -11,6 +11,8 @@ RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
 STALE = timedelta(hours=12)
 """So has one from before a long break."""
+INSISTENT = 4
+"""A claim this strong is a position even where the room is not discussing anything."""
 OFF_SCREEN = 10
 """A fact must be this far back before recalling it takes any effort."""
 REVISIT = 100
@@ -20,15 +22,14 @@ REVISIT = 100
 def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
     recent = {line.id for line in scene.lines[-reach:] if scene.now - line.at < STALE}
     claims = [claim for claim in scene.claims if claim.line.id in recent]
-    if any(claim.strength < 3 for claim in claims) and not _in_discussion(claims, scene):
-        return [claim for claim in claims if claim.strength >= 3]
-    return claims
+    insistent = [claim for claim in claims if claim.strength >= INSISTENT]
+    return claims if insistent == claims or _in_discussion(claims, scene) else insistent
 
 
 def _in_discussion(claims: list[Claim], scene: Scene) -> bool:
     """Whether mild claims are positions before the group, and not remarks made in passing."""
     lines = scene.lines[-2 * RECENT :]
-    if 4 * sum(map(scene.addresses_someone, lines)) > len(lines):
+    if 6 * sum(map(scene.addresses_someone, lines)) > len(lines):
         return False  # The room is several private exchanges, as a help desk is.
     if len(claims) > 1 or claims[0].strength > 1:
         return True

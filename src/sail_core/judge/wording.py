@@ -52,7 +52,7 @@ ENGLISH_WORDING: Wording = {
     DiscourseArm.MARKING_CRITICAL_FEATURES: Phrasing(
         templates=(
             "This point seems worth a closer look: “{point}”.",
-            "A lot may hang on this: “{point}”. Let's check it before moving on.",
+            "A lot may hang on this: “{point}”. Let's work out what follows from it.",
             "Let's not skip past this one: “{point}”.",
             "These two don't fit together: “{point}” and “{rival}”. Let's find where they part.",
             "We have both “{point}” and “{rival}”. That difference is worth settling.",

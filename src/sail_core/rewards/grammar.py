@@ -51,7 +51,7 @@ NOT_SUBJECTS = AUXILIARIES | _words(
     """what what's whats which who why how where whether because cause coz or as than to for with
     without from of at in on by about like not just please let's lets try see look check get go
     make use run take pick choose select put give tell say wait need think seems looks sounds was
-    were did had got keep remember note agree dunno considering given assuming"""
+    were did had got keep remember note agree dunno considering given assuming we'll"""
 )
 PERSONAL = _words(
     """i i'm im i've ive i'll i'd me my mine myself you you're youre you've you'll you'd your

@@ -24,7 +24,7 @@ class Signals:
     terms: Callable[[str], frozenset[str]]
     """The stems of the words that carry content."""
     claim: Callable[[str], tuple[str, int] | None]
-    """The contestable statement in a message, if any, and how clearly it takes a stand."""
+    """The contestable statement in a message, if any, and how clearly it takes a stand: 1 to 5."""
     open_question: Callable[[str], str | None]
     """The question in a message, if it would make sense quoted on its own."""
     contests: Callable[[str], bool]

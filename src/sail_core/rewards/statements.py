@@ -46,14 +46,20 @@ _VOCATIVE = re.compile(r"\S{3,}[,;] |[a-z]{3,}\d+ ", re.I)
 _PROCEDURE = re.compile(
     r"\bwe\b.{0,30}?\b(?:agree\w*|decide|discuss\w*|submit|vote|hurry|wait|come (?:up|to))\b", re.I
 )
+# What a source says can be looked up, so it is a position only when something is drawn from it.
+_CITATION = re.compile(
+    r"^(?:the )?(?:rules?|task|instructions?|question|(?:text)?book|slides?|docs) (?:\w+ ){0,2}?"
+    r"(?:\w+n['’]t )?(?:is|says?|said|states?|asks?|mentions?)\b|[\"“][^\"”]{25}",
+    re.I,
+)
 _OBLIGATION = re.compile(r"\b(?:need|should|shouldn'?t|must|have to|can'?t|cannot|can only)\b")
 
 
 def claim(text: str) -> tuple[str, int] | None:
-    """The clearest whole, contestable statement in a message, and its strength from 1 to 4.
+    """The clearest whole, contestable statement in a message, and its strength from 1 to 5.
 
     >>> claim("Hmm, I think heavier things always fall faster.")
-    ('heavier things always fall faster', 3)
+    ('heavier things always fall faster', 4)
     >>> claim("I had to reboot my laptop twice") is None
     True
     """
@@ -90,6 +96,8 @@ def _claim(sentence: str) -> tuple[str, int] | None:
     general = not grammar.GENERAL.isdisjoint(words)
     reasoned = not grammar.REASONS.isdisjoint(words)
     argued = bool(stance) or reasoned
+    if not reasoned and _CITATION.search(body):
+        return None
     if _PROCEDURE.search(body) or words[0] == "so":  # As in "I think so too".
         return None
     if not (argued or grammar.SITUATED.isdisjoint(words)):
@@ -100,7 +108,7 @@ def _claim(sentence: str) -> tuple[str, int] | None:
         return None  # It adds to another message, and says little without it.
     if len(terms(body)) < (2 if stance or general else 3):
         return None
-    return body, 1 + bool(stance) + general + reasoned
+    return body, 1 + 2 * bool(stance) + general + reasoned
 
 
 def _is_whole(body: str, words: list[str]) -> bool:
@@ -134,6 +142,8 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         return framed and first != "there" and len(terms(body)) >= 5
     if first in grammar.NOT_SUBJECTS or _VOCATIVE.match(body):
         return False
+    if first == "the" and words[1] in {"first", "second", "last", "latter", "former", "same"}:
+        return argued and _has_clause(body, words[2:], argued=argued, framed=framed)
     if first == "no" and words[1] in {"way", "need", "problem", "worries", "idea", "clue"}:
         return False
     for index, (before, word, after) in enumerate(
@@ -144,7 +154,7 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
         if word in grammar.AUXILIARIES:
             ongoing = word in grammar.COPULAS and after.endswith("ing")
             finished = word in {"has", "have"} and after.endswith(("ed", "been"))
-            return argued or not (ongoing or finished)  # Either one reports news.
+            return framed or not (ongoing or finished)  # Either one reports news.
         if before in {"the", "a", "an", "of"}:
             continue
         agrees = word.endswith("s") or before.endswith("s") or before in grammar.GENERAL
@@ -173,6 +183,8 @@ def open_question(text: str) -> str | None:
         return None
     words = _tokens(question)
     leans = {"it", "that", "this", "those", "them", "you", "your", "u", "he", "she"} & {*words[:5]}
+    if not _SENTENCE_END.search(question):  # No earlier sentence says what these point to.
+        leans |= {"that", "this", "those", "these"} & {*words[-3:]}
     if len(words) < 5 or leans or _VOCATIVE.match(question) or len(terms(question)) < 3:
         return None
     if words[-1] in {"then", "right"}:  # It only checks what has just been settled.
