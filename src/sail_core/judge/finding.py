@@ -20,6 +20,8 @@ REVISIT = 100
 
 
 def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
+    if not scene.claims:
+        return []
     recent = {line.id for line in scene.lines[-reach:] if scene.now - line.at < STALE}
     claims = [claim for claim in scene.claims if claim.line.id in recent]
     insistent = [claim for claim in claims if claim.strength >= INSISTENT]
@@ -28,14 +30,13 @@ def _recent_claims(scene: Scene, reach: int = RECENT) -> list[Claim]:
 
 def _in_discussion(claims: list[Claim], scene: Scene) -> bool:
     """Whether mild claims are positions before the group, and not remarks made in passing."""
-    lines = scene.lines[-2 * RECENT :]
-    if 6 * sum(map(scene.addresses_someone, lines)) > len(lines):
-        return False  # The room is several private exchanges, as a help desk is.
+    if scene.is_help_desk:
+        return False
     if len(claims) > 1 or claims[0].strength > 1:
         return True
     # What shares its terms only with a question is the answer to it.
-    author = claims[0].line.author
-    others = [line.text for line in lines[-RECENT:] if line.author != author and not line.asks]
+    author, lines = claims[0].line.author, scene.lines[-RECENT:]
+    others = [line.text for line in lines if line.author != author and not line.asks]
     talk = "\n".join([*others, scene.topic or ""])
     return bool(scene.signals.terms(claims[0].text) & scene.signals.terms(talk))
 
@@ -87,12 +88,12 @@ def _fact_to_recall(scene: Scene) -> Fact | None:
     on_screen = terms("\n".join(line.text for line in scene.lines[-RECENT:]))
     for entry in sorted(candidates, key=lambda entry: entry.heard):
         fact = entry.fact
-        subject = terms(fact.subject)
-        answer = terms(fact.object) - subject - terms(fact.predicate)
+        subject = set(entry.matter.split())
         # In a room with no lesson, an old remark is worth recalling only while its subject is live.
-        live = len(subject) > 1 and subject <= on_screen
-        relevant = fact.source is None or scene.topic is not None or live
-        if relevant and 2 * len(answer & on_screen) < len(answer):
+        if not (_in_lesson(entry, scene) or subject <= on_screen):
+            continue
+        answer = terms(fact.object) - subject - terms(fact.predicate)
+        if 2 * len(answer & on_screen) < len(answer):
             return fact
     return None
 
@@ -101,9 +102,15 @@ def _due(entry: Entry, scene: Scene) -> bool:
     fact, age = entry.fact, scene.heard - entry.heard
     if fact.disputed or fact.negated or fact.confidence < 0.7 or not _here(entry, scene):
         return False
+    if not (_in_lesson(entry, scene) or " " in entry.matter):
+        return False  # One word that comes up again is no sign of a live subject.
     if entry.raised:
         return fact.source is None and age >= REVISIT
     return age >= OFF_SCREEN
+
+
+def _in_lesson(entry: Entry, scene: Scene) -> bool:
+    return entry.fact.source is None or scene.topic is not None
 
 
 def _here(entry: Entry, scene: Scene) -> bool:
@@ -137,12 +144,14 @@ def two_options(scene: Scene) -> Choice | None:
     if dispute := _dispute(scene):
         return dispute
     signals, recent = scene.signals, _recent_claims(scene)
+    if not recent:
+        return None
     for later, earlier in combinations(reversed(_recent_claims(scene, 2 * RECENT)), 2):
-        if later not in recent or later.line.author == earlier.line.author:
+        other_person = later in recent and later.line.author != earlier.line.author
+        if not (other_person and signals.contests(later.line.text)):
             continue
         first, second = signals.terms(earlier.text), signals.terms(later.text)
-        related = len(first & second) >= 2 and first - second and second - first
-        if related and signals.contests(later.line.text):
+        if len(first & second) >= 2 and first - second and second - first:
             return Choice(first=earlier.text, second=later.text, sources=(later.line, earlier.line))
     return None
 

@@ -1,5 +1,6 @@
 """What one person's message adds to a room: counters, claims, facts and triggers."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC
 from typing import TypeVar
@@ -12,11 +13,13 @@ from sail_core.judge.forgetting import erase
 from sail_core.judge.message import Message
 from sail_core.judge.room import MAX_CLAIMS, MAX_LINES, MAX_TEXT, Latch, Room
 from sail_core.judge.rules import Rules, Step
-from sail_core.judge.scene import names_anyone
+from sail_core.judge.scene import first_names, names_anyone
 from sail_core.rewards import Claim, Fact, Line, Signals
 from sail_core.theory import AnyMove
 
 M = TypeVar("M", bound=AnyMove)
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_new(room: Room, message: Message) -> bool:
@@ -26,7 +29,8 @@ def is_new(room: Room, message: Message) -> bool:
 
 def readable(text: str) -> str:
     """The part of a text that the judge reads, with any half of a surrogate pair replaced."""
-    return text[:MAX_TEXT].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    read = text[:MAX_TEXT]
+    return read if read.isascii() else _SURROGATE.sub("\ufffd", read)
 
 
 def to_line(room: Room, message: Message) -> Line:
@@ -48,7 +52,7 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
     claim = None if asks else _claim(line, room, signals)
     if facts is None:
         facts = signals.facts(claim.text) if claim else ()
-    elif line.to_bot or names_anyone(line, room.lines, signals):
+    elif line.to_bot or names_anyone(line, first_names(room.lines), signals):
         facts = ()
     store = room.facts
     for fact in facts:
@@ -71,7 +75,7 @@ def hear(rules: Rules[M], room: Room, line: Line, facts: Iterable[Fact] | None) 
 
 def _claim(line: Line, room: Room, signals: Signals) -> Claim | None:
     found = None if line.to_bot else signals.claim(line.text)
-    if found is None or names_anyone(line, room.lines, signals):
+    if found is None or names_anyone(line, first_names(room.lines), signals):
         return None
     return Claim(text=found[0], strength=found[1], line=line)
 

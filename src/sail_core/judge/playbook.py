@@ -72,6 +72,7 @@ class Playbook(Generic[M_co]):
                 raise UsageError(f"the enums of {move!r} need strings as values, for wire names")
             if not isinstance(found, Tactic):
                 raise UsageError(f"{'/'.join(wire(move))} has no tactic")
+        self.proxies = {self.key(move): found.proxy for move, found in self.tactics.items()}
 
     def __repr__(self) -> str:
         roles = ", ".join(fiber.role.value for fiber in self.theory.fibers)

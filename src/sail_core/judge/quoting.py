@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# Most chat is words and plain punctuation, which one scan can let through.
+_HARMLESS = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9 ,'\"?!-]++|\.(?!\S))*+")
 _SCHEME = r"(?<![\w+.-])[\w+.-]*://|\b(?:mailto|tel|sms|magnet|matrix|xmpp):(?=\S)"
 _URL = re.compile(rf"(?:{_SCHEME}|\bwww\.)[^\s”]*", re.I)
 # Chat clients link a bare domain or address too, and accept these dots in one. Many scripts spell
@@ -22,6 +24,8 @@ _JOINERS = "\u200c\u200d"  # Part of the spelling of Persian, Indic scripts and 
 def defuse(text: str) -> str:
     """One line that cannot ping anyone, start a command, carry a link or open markup."""
     text = " ".join(text.split())
+    if _HARMLESS.fullmatch(text):
+        return text
     if not text.isprintable():
         text = "".join(
             char

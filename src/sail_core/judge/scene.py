@@ -1,6 +1,8 @@
 """What a tactic or a trigger may look at."""
 
+import re
 from datetime import datetime
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -8,7 +10,7 @@ from sail_core.judge.facts import FactStore
 from sail_core.rewards import Claim, Line, Signals
 
 
-class Scene(Struct, frozen=True, kw_only=True):
+class Scene(Struct, frozen=True, kw_only=True, dict=True):
     """One conversation of a room, at one moment."""
 
     now: datetime
@@ -30,18 +32,34 @@ class Scene(Struct, frozen=True, kw_only=True):
 
     def addresses_someone(self, line: Line) -> bool:
         """Whether a message is a remark to one person, or about one, and so not for quoting."""
-        return line.to_bot or names_anyone(line, self.lines, self.signals)
+        return line.to_bot or names_anyone(line, self._people, self.signals)
+
+    @cached_property
+    def is_help_desk(self) -> bool:
+        """Whether the latest messages are several private exchanges, and not one discussion."""
+        lines = self.lines[-12:]
+        return 6 * sum(map(self.addresses_someone, lines)) > len(lines)
+
+    @cached_property
+    def _people(self) -> dict[str, str]:
+        return first_names(self.lines)
 
 
-_PUNCTUATION = str.maketrans(dict.fromkeys(",:;.!?'’\"()", " "))
+_WORD = re.compile(r"[^\s,:;.!?'’\"()]+")
 
 
-def names_anyone(line: Line, lines: tuple[Line, ...], signals: Signals) -> bool:
-    """Whether a message mentions, by first name, the author of any of these others."""
-    if "@" in line.text:
-        return True
-    others = {other.author for other in lines} - {line.author}
-    names = {author.casefold().partition(" ")[0] for author in others}
-    named = names.intersection(line.text.casefold().translate(_PUNCTUATION).split())
-    # A name such as "A" or "The Doctor" cannot be told from a symbol or a plain word.
-    return any(len(name) > 2 and signals.terms(name) for name in named)
+def first_names(lines: tuple[Line, ...]) -> dict[str, str]:
+    """What each of these lines' authors would be called in a message."""
+    authors = {line.author for line in lines}
+    return {author: author.casefold().partition(" ")[0] for author in authors}
+
+
+def names_anyone(line: Line, people: dict[str, str], signals: Signals) -> bool:
+    """Whether a message mentions any of these people, other than its author."""
+    text = line.text.casefold()
+    for author, name in people.items():
+        # A name such as "A" or "The Doctor" cannot be told from a symbol or a plain word.
+        suspect = name in text and author != line.author and len(name) > 2
+        if suspect and name in _WORD.findall(text) and signals.terms(name):
+            return True
+    return "@" in text

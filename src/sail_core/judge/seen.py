@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from hashlib import blake2b
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -11,8 +12,8 @@ _GENERATION = 256 * (_ID + _TEXT)
 
 
 def _mark(id: str, text: str | None) -> bytes:
-    mark = blake2b(id.encode(), digest_size=_ID).digest()
-    return mark if text is None else mark + blake2b(text.encode(), digest_size=_TEXT).digest()
+    mark = blake2b(id.encode()).digest()[:_ID]
+    return mark if text is None else mark + crc32(text.encode()).to_bytes(4)[:_TEXT]
 
 
 class Seen(Struct, frozen=True):

@@ -50,10 +50,9 @@ def close(rules: Rules[M], step: Step[M]) -> Step[M]:
     window = room.window
     if window is None:
         return step
-    proxies = {playbook.key(move): tactic.proxy for move, tactic in playbook.tactics.items()}
     rewards = []
     for watch in window.watches:
-        proxy = proxies.get((window.role, watch.arm, watch.proxy))
+        proxy = playbook.proxies.get((window.role, watch.arm, watch.proxy))
         if proxy is None:
             return abandon(rules, step, "proxy-changed")
         try:

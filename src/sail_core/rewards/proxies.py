@@ -101,7 +101,7 @@ def _recall(fact: Recall, replies: Sequence[Line], signals: Signals) -> Score:
 
 def _confidence(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
     def grade(reply: str) -> float:
-        if signals.is_question(reply) or signals.stated_confidence(reply) is None:
+        if signals.stated_confidence(reply) is None or signals.is_question(reply):
             return 0.0
         grounded = signals.explains(reply) or _builds_on(claim.text, reply, signals)
         return 1.0 if grounded else 0.5

@@ -10,6 +10,7 @@ from itertools import pairwise
 from sail_core.rewards import grammar
 from sail_core.rewards.fact import Fact
 from sail_core.rewards.text import is_question, terms
+from sail_core.rewards.text.content import has_content
 
 _MAX_MESSAGE = 600
 _MAX_SENTENCE = 200
@@ -17,9 +18,10 @@ _MAX_SENTENCE = 200
 # Code, paths, addresses, mentions, commands and pasted output.
 _NOT_PROSE = re.compile(
     r"[`{}\[\]|\\@#$~_]|<\S|://|::|\(\)|(?:^|\s)(?:--?|[/!])[A-Za-z]|[A-Za-z]{2}[./][A-Za-z]"
-    r"|^\S+: |^>|\bsudo\b"
+    r"|\bsudo\b"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-z]|[a-z]+ )|\.{2,}|\n")
+_ASIDE = re.compile(r"\S+: |>")  # To one person, or in someone else's words.
+_SENTENCE_END = re.compile(r" (?<=[.!?] ) *(?=[^a-z]|[a-z]+ )|\.\.+|\n")
 _WORD = re.compile(r"[\w']+")
 _OPENER = re.compile(
     r"(?:(?:and|but|so|ok|okay|oh|ah|hm+|um+|yes|yeah|yep|nope|nah|also|actually|honestly"
@@ -63,18 +65,20 @@ def claim(text: str) -> tuple[str, int] | None:
     >>> claim("I had to reboot my laptop twice") is None
     True
     """
-    if not 18 <= len(text) <= _MAX_MESSAGE or text.count(" ") < 3 or _NOT_PROSE.search(text):
+    if not 18 <= len(text) <= _MAX_MESSAGE or text.count(" ") < 3 or _ASIDE.match(text):
         return None
     best = None
     for sentence in _SENTENCE_END.split(text):
-        found = _claim(_without_opener(sentence))
+        found = _claim(_without_opener(sentence)) if sentence.count(" ") >= 3 else None
         if found and (best is None or found[1] > best[1]):
             best = found
-    return best
+    return best if best and not _NOT_PROSE.search(text) else None
 
 
 def _without_opener(sentence: str) -> str:
-    return _OPENER.sub("", sentence.strip(), count=1)
+    sentence = sentence.strip()
+    opener = _OPENER.match(sentence)
+    return sentence[opener.end() :] if opener else sentence
 
 
 def _tokens(sentence: str) -> list[str]:
@@ -96,17 +100,17 @@ def _claim(sentence: str) -> tuple[str, int] | None:
     general = not grammar.GENERAL.isdisjoint(words)
     reasoned = not grammar.REASONS.isdisjoint(words)
     argued = bool(stance) or reasoned
-    if not reasoned and _CITATION.search(body):
-        return None
-    if _PROCEDURE.search(body) or words[0] == "so":  # As in "I think so too".
+    if words[0] == "so":  # As in "I think so too".
         return None
     if not (argued or grammar.SITUATED.isdisjoint(words)):
         return None
     if not _has_clause(body, words, argued=argued, framed=bool(stance)):
         return None
+    if ("we" in words and _PROCEDURE.search(body)) or (not reasoned and _CITATION.search(body)):
+        return None
     if not argued and words[-1] in {"too", "though"}:
         return None  # It adds to another message, and says little without it.
-    if len(terms(body)) < (2 if stance or general else 3):
+    if not has_content(body, 2 if stance or general else 3):
         return None
     return body, 1 + 2 * bool(stance) + general + reasoned
 
@@ -179,7 +183,7 @@ _ADDRESS = re.compile(
 def open_question(text: str) -> str | None:
     """A message that is one question, with enough in it to be understood on its own."""
     question = _ADDRESS.sub("", text.strip(), count=1)
-    if len(question) > _MAX_SENTENCE or _NOT_PROSE.search(question):
+    if len(question) > _MAX_SENTENCE or _ASIDE.match(question) or _NOT_PROSE.search(question):
         return None
     words = _tokens(question)
     leans = {"it", "that", "this", "those", "them", "you", "your", "u", "he", "she"} & {*words[:5]}

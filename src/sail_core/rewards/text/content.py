@@ -1,6 +1,7 @@
 """What a message is about: its words as stems, and which of them carry content."""
 
 import re
+from itertools import compress
 
 from Stemmer import Stemmer
 
@@ -8,12 +9,15 @@ from sail_core.rewards.text.prose import prose
 from sail_core.rewards.text.vocabulary import FILLER, GRAMMAR, NUMERALS
 
 _ADDRESSEE = re.compile(r"\A\s*+(?:[a-z][\w|^-]{2,}+ ?:|[A-Za-z]{3,}+[\d_]\w*+ ?[:,])(?=\s)")
-_EMOTICON = re.compile(r"[:;]-?[DdPpOoSs]\b|<3\b|\\o/?|\bo/|\b[oO][._][oO]\b|:[a-z_]{2,30}:")
-_WORD = re.compile(r"(\d++(?:\.\d++)++|[^\W_]++(?:'[tT]\b)?)(?: ?'(?i:s|d|m|re|ve|ll)\b)?")
+_EMOTICON = re.compile(
+    r"(?=[:;<\\oO])(?:[:;]-?[DdPpOoSs]\b|<3\b|\\o/?|\bo/|\b[oO][._][oO]\b|:[a-z_]{2,30}:)"
+)
+_WORD = re.compile(r"(\d++(?:\.\d++)++|[^\W_]++(?:'[tT]\b)?+)(?: ?'(?i:s|d|m|re|ve|ll)\b)?+")
 _NOISE = re.compile(
     r"a?(?:h[ae])++h?|l+o[ol]*+|lmf?ao+|h+m+|m+h?m+|[aou]+h+|u+m+|ok+|ye[sa]+h*|no+"
 )
 _EMPTY = GRAMMAR | FILLER
+_DIGITS = {word: str(number) for word, number in NUMERALS.items()}
 
 # Letters that are also words or chat spellings, and what follows them when they are not.
 _WORD_LETTERS = frozenset("aiurkAI")
@@ -26,24 +30,37 @@ def terms(text: str) -> frozenset[str]:
     >>> sorted(terms("lol I think we should be turning card A and the seven"))
     ['7', 'a', 'card', 'turn']
     """
-    return frozenset(stem for stem, is_content in stems(prose(text)) if is_content)
+    words, content = _words(prose(text))
+    return frozenset(_stem(list(compress(words, content))))
+
+
+def has_content(text: str, words: int) -> bool:
+    """Whether a text has this many different content words."""
+    return len(set(compress(*_words(text)))) >= words
 
 
 def stems(text: str) -> list[tuple[str, bool]]:
     """Each word's stem in order, and whether that word carries content."""
+    words, content = _words(text)
+    return list(zip(_stem(words), content, strict=True))
+
+
+def _words(text: str) -> tuple[list[str], list[bool]]:
     written = _WORD.findall(_EMOTICON.sub(" ", _ADDRESSEE.sub("", text.replace("’", "'"))))
-    words = [word.lower().replace("'", "") for word in written]
+    words = " ".join(written).lower().replace("'", "").split()
     content = [
-        _is_name(written, at) if word in _WORD_LETTERS else not _is_empty(word)
+        _is_name(written, at)
+        if word in _WORD_LETTERS
+        else not (word in _EMPTY or _NOISE.fullmatch(word))
         for at, word in enumerate(words)
     ]
+    return words, content
+
+
+def _stem(words: list[str]) -> list[str]:
     # A stemmer is not thread-safe and by default remembers words, so each call makes a bare one.
-    stemmed = Stemmer("english", 0).stemWords([str(NUMERALS.get(word, word)) for word in words])
-    return list(zip(stemmed, content, strict=True))
-
-
-def _is_empty(word: str) -> bool:
-    return word in _EMPTY or _NOISE.fullmatch(word) is not None
+    stemmed: list[str] = Stemmer("english", 0).stemWords(map(_DIGITS.get, words, words))
+    return stemmed
 
 
 def _is_name(written: list[str], at: int) -> bool:

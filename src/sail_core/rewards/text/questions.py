@@ -73,7 +73,7 @@ _CLAUSE = re.compile(
 
 # Word orders that ask wherever they stand, for chat that runs on without punctuation.
 _RUN_ON = re.compile(
-    rf"""[ ](?=[acdhirsw])
+    rf"""[ ](?=w[ahou]|ho|ha|a[rn]|r[ ]|d[io]|c[ao]|is|sh)
     (?: {_WH}[ ](?:{_VERB}[ ]{_PERSON}|(?:about|bout)[ ]{_YOU})
       | (?:wh?at|how|where|why)[ ](?:does|did|is|was)[ ](?:it|that|this|your)\b
       | (?:are|r|do|did|can|could|would|have)[ ]{_YOU}(?![ ](?:can|will|should|are|would)\b)
