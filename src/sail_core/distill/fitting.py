@@ -14,6 +14,7 @@ from sail_core.errors import needs_extra
 
 with needs_extra("distill"):
     from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import ThreadpoolController
 
 FREEDOMS = (0.4, 1.0, 2.5)
 """How freely the many weights of vectors and rules may move, against those of the few measures."""
@@ -23,6 +24,8 @@ _MEASURES_OF = {"embedding": SEMANTIC, "rules": (), "hybrid": MEASURES}
 # A column's scale sets how strongly the one penalty holds its weight.
 _PENALTY = 0.03
 _SENTENCE, _PRODUCT, _RULE = 2.0, 20.0, 1.0
+
+_THREADS = ThreadpoolController()
 
 _TYPES, _RULES_A_TYPE, _RULES_OVERALL = 8, 20, 120
 _SURPRISE = 2.0
@@ -77,7 +80,11 @@ def regress(
     model = LogisticRegression(
         C=_PENALTY, class_weight="balanced" if balanced else None, tol=3e-4, max_iter=1000
     )
-    weights = (model.fit(columns, outcome).coef_[0].astype(np.float64) * scales).round(5)
+    # NumPy and SciPy each bring a pool of threads. A fit alternates between them, and the idle
+    # pool spins against the busy one, so a single thread is several times faster.
+    with _THREADS.limit(limits=1):
+        model.fit(columns, outcome)
+    weights = (model.coef_[0].astype(np.float64) * scales).round(5)
     return round(float(model.intercept_[0] - weights @ centre), 5), weights
 
 

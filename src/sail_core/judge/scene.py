@@ -37,8 +37,7 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def is_help_desk(self) -> bool:
         """Whether the latest messages are several private exchanges, and not one discussion."""
-        lines = self.lines[-12:]
-        return 6 * sum(map(self.addresses_someone, lines)) > len(lines)
+        return sum(map(self.addresses_someone, self.lines)) > max(1, len(self.lines) / 8)
 
     @cached_property
     def _people(self) -> dict[str, str]:

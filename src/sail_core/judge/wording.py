@@ -53,7 +53,7 @@ ENGLISH_WORDING: Wording = {
         templates=(
             "This point seems worth a closer look: “{point}”.",
             "A lot may hang on this: “{point}”. Let's work out what follows from it.",
-            "Let's not skip past this one: “{point}”.",
+            "Let's stay with this one for a moment: “{point}”.",
             "These two don't fit together: “{point}” and “{rival}”. Let's find where they part.",
             "We have both “{point}” and “{rival}”. That difference is worth settling.",
         ),

@@ -157,7 +157,7 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
             return False  # What came before was a fragment, a name or an aside.
         if word in grammar.AUXILIARIES:
             ongoing = word in grammar.COPULAS and after.endswith("ing")
-            finished = word in {"has", "have"} and after.endswith(("ed", "been"))
+            finished = word in {"has", "have"} and after.endswith(("ed", "been", "just"))
             return framed or not (ongoing or finished)  # Either one reports news.
         if before in {"the", "a", "an", "of"}:
             continue
