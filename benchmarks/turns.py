@@ -37,7 +37,7 @@ def one_channel(irc):
 
 
 def show(messages, turns, count):
-    for index, turn in random.Random(4).sample(turns, min(count, len(turns))):
+    for index, turn in random.Random(5).sample(turns, min(count, len(turns))):
         for message in messages[max(index - 6, 0) : index + 1]:
             if message.room == turn.room:
                 print(f"    {message.author}: {plain(message.text)[:160]}")

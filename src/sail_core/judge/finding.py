@@ -11,6 +11,8 @@ RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
 STALE = timedelta(hours=12)
 """So has one from before a long break."""
+ARGUED = 3
+"""A claim this strong is put forward as an opinion, or with a reason."""
 INSISTENT = 4
 """A claim this strong is a position even where the room is not discussing anything."""
 OFF_SCREEN = 10
@@ -48,6 +50,12 @@ def _strongest(claims: list[Claim]) -> Claim | None:
 def latest_claim(scene: Scene) -> Claim | None:
     """The clearest stand in the last few messages, and the latest of those."""
     return _strongest(_recent_claims(scene))
+
+
+def belief(scene: Scene) -> Claim | None:
+    """A claim to give odds on. Outside a lesson, a bare statement is too often a known fact."""
+    claim = latest_claim(scene)
+    return claim if claim and (claim.strength >= ARGUED or scene.topic is not None) else None
 
 
 def thesis_to_explain(scene: Scene) -> Thesis | None:
@@ -190,6 +198,8 @@ def _ignored(scene: Scene, index: int) -> str | None:
             return None
     if any(line.text.casefold().startswith(name) for line in scene.lines[:index][-RECENT:]):
         return None  # It was meant for whoever had been talking to them.
+    if not later[0].asks and not scene.addresses_someone(later[0]) and scene.is_help_desk:
+        return None  # The next message may be its answer, in other words.
     question = signals.open_question(asked.text)
     if question is None or scene.addresses_someone(asked):
         return None

@@ -28,7 +28,7 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
                 )
             case AskerArm.METACOGNITIVE_CALIBRATION:
                 return tactic(
-                    find=finding.latest_claim, phrasing=say, proxy=proxies.STATED_CONFIDENCE
+                    find=finding.belief, phrasing=say, proxy=proxies.STATED_CONFIDENCE
                 )
             case AskerArm.DESIRABLE_DIFFICULTY:
                 return tactic(find=finding.thesis_to_test, phrasing=say, proxy=proxies.COUNTER_CASE)
