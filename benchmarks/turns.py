@@ -13,16 +13,33 @@ from statistics import fmean
 import click
 
 from benchmarks import corpora
-from sail_core import SAIL, Judge, MemoryStore, Role
+from sail_core import LESSON, SAIL, Judge, MemoryStore, Role
 from sail_core.cli.output import console, plain, table
 from sail_core.judge import Scored
 from sail_core.roles import greeter, minder, synthesizer
 
+ARMS = [move.arm.value for move in SAIL.theory.moves]
+DELIDATA = "DeliData, 20 s apart"
+# The groups are too short for the default schedule, and recall needs a lesson.
+CARD_LESSON = replace(
+    LESSON,
+    topic="which cards test the rule about vowels and even numbers",
+    thresholds=replace(LESSON.thresholds, desirable_difficulty_every=2),
+)
 
-def replay(messages, playbook=SAIL):
-    judge = Judge(playbook, seed=1, store=MemoryStore(turns=None))
+
+def replay(messages, playbook=SAIL, **options):
+    judge = Judge(playbook, seed=1, store=MemoryStore(turns=None), **options)
     turns = [(n, turn) for n, message in enumerate(messages) if (turn := judge.rehearse(message))]
     return judge, turns
+
+
+def backgrounds(judge):
+    rewards = defaultdict(list)
+    for event in judge.events():
+        for reward in event.rewards if isinstance(event, Scored) else ():
+            rewards[reward.arm].append(reward.value)
+    return [f"{fmean(found):.2f} ({len(found)})" if (found := rewards[a]) else "-" for a in ARMS]
 
 
 def one_channel(irc):
@@ -51,34 +68,28 @@ def main(data, sample):
     chats = {"IRC": corpora.irc(data)}
     for gap in (20, 5, 60):
         chats[f"DeliData, {gap} s apart"] = corpora.delidata(data, gap=gap)
-    rates, rewards = [], defaultdict(list)
-    for position, (name, messages) in enumerate(chats.items()):
-        judge, turns = replay(messages)
+    rates, judges = [], {}
+    for name, messages in chats.items():
+        judges[name], turns = replay(messages)
         asked = fmean(turn.move.role is Role.ASKER for _, turn in turns)
         rates.append(
             (name, len(messages), f"{100 * len(turns) / len(messages):.1f}", f"{asked:.0%}")
         )
-        if position < 2:
+        if name in ("IRC", DELIDATA):
             show(messages, turns, sample)
-            for event in judge.events():
-                for reward in event.rewards if isinstance(event, Scored) else ():
-                    rewards[name, reward.arm].append(reward.value)
     out = console()
     out.print(table(("chat", "messages", "turns per 100 (at most 5)", "asker's share"), rates))
 
-    def background(values):
-        return f"{fmean(values):.2f} ({len(values)})" if values else "-"
-
-    names = list(chats)[:2]
-    arms = [move.arm.value for move in SAIL.theory.moves]
-    rows = [(arm, *(background(rewards[name, arm]) for name in names)) for arm in arms]
-    out.print(table(("background (windows)", *names), rows))
+    lesson, _ = replay(chats[DELIDATA], settings=CARD_LESSON)
+    columns = [backgrounds(judge) for judge in (judges["IRC"], judges[DELIDATA], lesson)]
+    header = ("background (windows)", "IRC", "DeliData", "DeliData as a lesson")
+    out.print(table(header, zip(ARMS, *columns, strict=True)))
 
     playbook = SAIL.extend(minder()).extend(synthesizer()).extend(greeter())
     rows = []
     for name, messages in (
         ("#ubuntu as one room", one_channel(corpora.irc(data))),
-        ("DeliData", chats[names[1]]),
+        ("DeliData", chats[DELIDATA]),
     ):
         _, turns = replay(messages, playbook)
         fires = Counter(turn.fired.role for _, turn in turns)

@@ -12,7 +12,7 @@ RECENT = 6
 STALE = timedelta(hours=12)
 """So has one from before a long break."""
 ARGUED = 3
-"""A claim this strong is put forward as an opinion, or with a reason."""
+"""A claim this strong is put forward as an opinion, or as a rule with its reason."""
 INSISTENT = 4
 """A claim this strong is a position even where the room is not discussing anything."""
 OFF_SCREEN = 10
@@ -198,10 +198,10 @@ def _ignored(scene: Scene, index: int) -> str | None:
             return None
     if any(line.text.casefold().startswith(name) for line in scene.lines[:index][-RECENT:]):
         return None  # It was meant for whoever had been talking to them.
-    if not later[0].asks and not scene.addresses_someone(later[0]) and scene.is_help_desk:
-        return None  # The next message may be its answer, in other words.
     question = signals.open_question(asked.text)
     if question is None or scene.addresses_someone(asked):
         return None
+    if not later[0].asks and not scene.addresses_someone(later[0]) and scene.is_help_desk:
+        return None  # The next message may be its answer, in other words.
     wanted = signals.terms(question)
     return None if any(wanted & signals.terms(line.text) for line in later) else question

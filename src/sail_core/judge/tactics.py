@@ -27,9 +27,7 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
                     find=finding.earlier_fact, phrasing=say, proxy=proxies.RECALL, cites=False
                 )
             case AskerArm.METACOGNITIVE_CALIBRATION:
-                return tactic(
-                    find=finding.belief, phrasing=say, proxy=proxies.STATED_CONFIDENCE
-                )
+                return tactic(find=finding.belief, phrasing=say, proxy=proxies.STATED_CONFIDENCE)
             case AskerArm.DESIRABLE_DIFFICULTY:
                 return tactic(find=finding.thesis_to_test, phrasing=say, proxy=proxies.COUNTER_CASE)
             case DiscourseArm.MARKING_CRITICAL_FEATURES:
