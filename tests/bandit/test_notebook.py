@@ -17,6 +17,13 @@ pytestmark = pytest.mark.integration
 NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "thompson.py"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def leave_the_notebook():
+    """While marimo is imported, transformers takes the process for a notebook and wants IPython."""
+    yield
+    sys.modules.pop("marimo", None)
+
+
 def run(**widgets):
     """The notebook's variables, with these widgets set to these values."""
     app = runpy.run_path(str(NOTEBOOK))["app"]
