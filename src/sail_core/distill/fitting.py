@@ -78,12 +78,14 @@ def regress(
     columns -= centre
     columns *= scales.astype(np.float32)
     model = LogisticRegression(
-        C=_PENALTY, class_weight="balanced" if balanced else None, tol=3e-4, max_iter=1000
+        class_weight="balanced" if balanced else None, tol=3e-4, max_iter=1000
     )
+    # Equal to `C=_PENALTY`, a parameter that scikit-learn 1.10 renames.
+    trust = np.full(len(outcome), _PENALTY, np.float32)
     # NumPy and SciPy each bring a pool of threads. A fit alternates between them, and the idle
     # pool spins against the busy one, so a single thread is several times faster.
     with _THREADS.limit(limits=1):
-        model.fit(columns, outcome)
+        model.fit(columns, outcome, sample_weight=trust)
     weights = (model.coef_[0].astype(np.float64) * scales).round(5)
     return round(float(model.intercept_[0] - weights @ centre), 5), weights
 
