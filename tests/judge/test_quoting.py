@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -148,6 +149,23 @@ def test_wording_and_signals_can_be_replaced():
     turn = talk.say("Eis schwimmt immer oben")
     assert turn.text == "Warum gilt „Eis schwimmt immer oben“?"
     assert turn.fired.options[0].proxy.endswith("/de")
+
+
+def test_a_focus_that_the_wording_cannot_put_is_passed_over():
+    why = Phrasing(templates=("Warum gilt „{text}“?",), instruction="Frag nach.")
+    playbook = sail(wording={**ENGLISH_WORDING, AskerArm.GENERATION_EFFECT: why})
+    talk = Talk(Judge(playbook, hold=0, settings=replace(EAGER, topic="Eis")))
+    assert talk.chatter(10) == []
+    assert talk.say(CLAIM)
+
+
+def test_no_short_sentence_breaks_the_claim_finder():
+    words = ("the", "last", "same", "no", "maybe", "if", "we", "so", "is")
+    for parts in product(words, repeat=4):
+        for opening in ("I think", "probably really"):
+            text = " ".join([opening, *parts])
+            found = ENGLISH.claim(text)
+            assert found is None or found[0] in text
 
 
 def test_a_template_is_checked_against_its_focus():

@@ -102,11 +102,12 @@ def find_foci(
         cue = next((line for line in reversed(room.lines) if line.thread == thread), None)
         view = scene(rules, room, thread, cue)
     limits = (room.settings or rules.settings).thresholds
-    return view, {
-        move: focus
-        for move in fiber.candidates(guard_state(room), limits)
-        if (focus := rules.playbook.tactics[move].find(view)) is not None
-    }
+    foci: dict[M, Focus] = {}
+    for move in fiber.candidates(guard_state(room), limits):
+        tactic = rules.playbook.tactics[move]
+        if (focus := tactic.find(view)) is not None and tactic.phrasing.suited(focus):
+            foci[move] = focus
+    return view, foci
 
 
 def fire(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 from string import Formatter
 
@@ -35,23 +36,30 @@ class Phrasing:
         if not self.templates or isinstance(self.templates, str):
             raise UsageError("templates must be a tuple of at least one template")
 
+    @cached_property
+    def _needs(self) -> dict[str, set[str]]:
+        return {template: set(_fields(template)) for template in self.templates}
+
     @property
     def fields(self) -> set[str]:
-        return {field for template in self.templates for field in _fields(template)}
+        return set().union(*self._needs.values())
+
+    def suited(self, focus: Focus) -> list[str]:
+        """The templates whose fields this focus has. With none, the move cannot be made."""
+        return [
+            template
+            for template, needs in self._needs.items()
+            if all(attrgetter(field)(focus) is not None for field in needs)
+        ]
 
     def text(self, focus: Focus, variant: int) -> str:
         """The focus in one of the templates that suit it, chosen by any whole number."""
-        values = {field: attrgetter(field)(focus) for field in self.fields}
-        usable = {
-            template: len(fields)
-            for template in self.templates
-            if None not in (fields := [values[field] for field in set(_fields(template))])
-        }
+        usable = {template: len(self._needs[template]) for template in self.suited(focus)}
         if not usable:
             raise UsageError(f"every template needs a field that this {type(focus).__name__} lacks")
         fullest = [template for template, size in usable.items() if size == max(usable.values())]
         return "".join(
-            literal + ("" if field is None else quote(str(values[field])))
+            literal + ("" if field is None else quote(str(attrgetter(field)(focus))))
             for literal, field, _, _ in Formatter().parse(fullest[variant % len(fullest)])
         )
 

@@ -131,6 +131,8 @@ def _has_clause(body: str, words: list[str], *, argued: bool, framed: bool) -> b
     """It opens with a subject that needs no context, followed by a verb that states something."""
     while len(words) > 1 and words[0] in grammar.ADVERBS:
         words = words[1:]
+    if len(words) < 2:
+        return False
     first = words[0]
     if first in {"if", "when", "since", "unless"}:
         verbs = sum(
