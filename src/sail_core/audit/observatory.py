@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from sail_core.audit.log import Log
 from sail_core.judge import Playbook, Scored
-from sail_core.theory import AnyMove, wire
+from sail_core.theory import AnyMove
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -36,7 +36,7 @@ class Rescoring(Struct, frozen=True, kw_only=True):
 
 def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
     """Score every window that stands with this playbook's proxies. The judge learns nothing."""
-    proxies = {wire(move): tactic.proxy for move, tactic in playbook.tactics.items()}
+    proxies = {(role, arm): proxy for (role, arm, _), proxy in playbook.proxies.items()}
     rescored = without_transcript = unreadable = 0
     changes = []
     withdrawn = {turn for turn, draw in log.draws.items() if not draw.rewards}
@@ -70,7 +70,7 @@ def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
                         old=old.value,
                         new=float(new.value),
                         old_reason=old.reason,
-                        new_reason=str(new.reason.value),
+                        new_reason=new.why,
                     )
                 )
     return Rescoring(

@@ -66,7 +66,7 @@ def audit(
     panels = _panels(log, judges)
     bets = sum(pairs(each) * len(panel) for each, panel in zip(log.ledgers, panels, strict=True))
     line = math.log(max(bets, 1) / ALPHA)
-    failures = {playbook.key(move)[2]: t.proxy.goodhart for move, t in playbook.tactics.items()}
+    failures = {name: proxy.goodhart for (_, _, name), proxy in playbook.proxies.items()}
     roles = [
         RoleAudit(
             scope=ledger.scope,

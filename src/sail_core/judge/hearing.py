@@ -1,6 +1,5 @@
 """What one person's message adds to a room: counters, claims, facts and triggers."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC
 from typing import TypeVar
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from sail_core.judge.erasure import Erasure
 from sail_core.judge.fire import scene
 from sail_core.judge.forgetting import erase
-from sail_core.judge.message import Message
+from sail_core.judge.message import SURROGATE, Message
 from sail_core.judge.room import MAX_CLAIMS, MAX_LINES, MAX_TEXT, Latch, Room
 from sail_core.judge.rules import Rules, Step
 from sail_core.judge.scene import first_names, names_anyone
@@ -18,8 +17,6 @@ from sail_core.rewards import Claim, Fact, Line, Signals
 from sail_core.theory import AnyMove
 
 M = TypeVar("M", bound=AnyMove)
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_new(room: Room, message: Message) -> bool:
@@ -30,7 +27,7 @@ def is_new(room: Room, message: Message) -> bool:
 def readable(text: str) -> str:
     """The part of a text that the judge reads, with any half of a surrogate pair replaced."""
     read = text[:MAX_TEXT]
-    return read if read.isascii() else _SURROGATE.sub("\ufffd", read)
+    return read if read.isascii() else SURROGATE.sub("\ufffd", read)
 
 
 def to_line(room: Room, message: Message) -> Line:

@@ -130,7 +130,7 @@ class Judge(Generic[M_co]):
     def tick(self, now: datetime) -> None:
         """Close idle windows and erase expired text. Call it every minute or so."""
         require_aware("now", now)
-        self._sweep(self.store.rooms(due=now), lambda start: core.tick(self.rules, start, now))
+        self._apply_each(self.store.rooms(due=now), lambda start: core.tick(self.rules, start, now))
 
     # The owner's controls
 
@@ -149,7 +149,7 @@ class Judge(Generic[M_co]):
         """Erase the text of the messages that match all that you give. The counts are kept."""
         target = Target(author=author, message=message, room=room)
         rooms = self.store.rooms() if room is None else [room]
-        self._sweep(rooms, lambda start: core.forget(self.rules, start, target))
+        self._apply_each(rooms, lambda start: core.forget(self.rules, start, target))
 
     # Looking, which changes nothing
 
@@ -217,7 +217,7 @@ class Judge(Generic[M_co]):
             case _:
                 raise UsageError(f"this judge's store has no turn {id!r}")
 
-    def _sweep(self, rooms: list[str], change: Callable[[Step[M_co]], Step[M_co]]) -> None:
+    def _apply_each(self, rooms: list[str], change: Callable[[Step[M_co]], Step[M_co]]) -> None:
         """A proxy or a trigger that fails in one room must not keep text alive in the others."""
         failure: Exception | None = None
         for room in rooms:

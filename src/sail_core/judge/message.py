@@ -1,5 +1,6 @@
 """What a bot hands to the judge."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,6 +8,9 @@ from sail_core.errors import UsageError
 
 MAX_NAME = 512
 """The longest room, id, author or thread, in characters."""
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+"""Half of a pair, which a str can hold and UTF-8 cannot."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -51,7 +55,7 @@ def require_name(field: str, value: object) -> None:
         raise UsageError(f"{field} must be a str, not {type(value).__name__}")
     if not 0 < len(value) <= MAX_NAME:
         raise UsageError(f"{field} must have 1 to {MAX_NAME} characters, not {len(value)}")
-    if not value.isascii() and any("\ud800" <= char <= "\udfff" for char in value):
+    if not value.isascii() and SURROGATE.search(value):
         raise UsageError(f"{field} is not valid Unicode: {value!a}")
 
 

@@ -64,7 +64,7 @@ def close(rules: Rules[M], step: Step[M]) -> Step[M]:
                 arm=watch.arm,
                 proxy=watch.proxy,
                 value=float(score.value),
-                reason=str(score.reason.value),
+                reason=score.why,
                 messages=tuple(line.id for line in score.evidence),
             )
         )

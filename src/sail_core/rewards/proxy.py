@@ -53,6 +53,11 @@ class Score:
         if not isinstance(self.reason, Enum):
             raise UsageError("a score's reason must be an Enum member, whose value says why")
 
+    @property
+    def why(self) -> str:
+        """The reason in words."""
+        return str(self.reason.value)
+
 
 class _Why(Enum):
     SILENCE = "nobody replied"

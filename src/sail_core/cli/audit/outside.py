@@ -1,11 +1,8 @@
 """The commands that gather outside scores and hand them on."""
 
-from __future__ import annotations
-
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -22,9 +19,6 @@ from sail_core.cli.audit.options import (
     stored,
 )
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
-
-if TYPE_CHECKING:
-    pass
 
 SHORTFALL = 3
 
