@@ -15,7 +15,7 @@ from sail_core import Judge, MemoryStore, Message, Settings, Thresholds
 from sail_core.audit import Log, OutsideJudge, ScoreTable, Scoring, score
 from sail_core.bandit import Thompson
 from sail_core.judge import Pacing, Phrasing, Playbook, Scored, tactic
-from sail_core.judge.learning import learn
+from sail_core.judge.engine.learning import learn
 from sail_core.rewards import ENGLISH, Goodhart, GoodhartMode, Line, Proxy, Score
 from sail_core.rewards.proxies import Why
 from sail_core.theory import SAIL_THEORY, wire

@@ -4,10 +4,18 @@ import json
 from collections import defaultdict
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
+from zlib import crc32
 
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
+_GITTER_CUTS = {
+    "java": 0,
+    "python": 3000,
+    "Casual": 3000,
+    "CamperPracticeProjects": 2000,
+    "portugues": 500,
+}
 
 
 def rows(path: Path) -> list[dict]:
@@ -27,13 +35,48 @@ def irc(data: Path) -> list[Message]:
     return messages
 
 
-def delidata(data: Path, *, gap: float = 20) -> list[Message]:
-    """The DeliData groups. They have no times, so messages are set `gap` seconds apart."""
-    return [
-        _message(row, START + timedelta(seconds=gap * row["id"]))
-        for row in rows(data / "delidata" / "dev.jsonl")
-        if row["kind"] == "message"
-    ]
+def delidata(data: Path) -> list[Message]:
+    """The DeliData groups, at their real times. A message with none takes the one before it."""
+    times = {(row["room"], row["id"]): row["at"] for row in rows(data / "delidata" / "times.jsonl")}
+    said = [row for row in rows(data / "delidata" / "dev.jsonl") if row["kind"] == "message"]
+    latest = {room: at for (room, _), at in reversed(times.items())}
+    messages = []
+    for row in said:
+        if at := times.get((row["room"], row["id"]), latest.get(row["room"])):
+            latest[row["room"]] = at
+            messages.append(_message(row, _utc(at)))
+    return messages
+
+
+def gitter(data: Path) -> list[Message]:
+    """The five Gitter rooms, at their real times."""
+    return [_message(row, _utc(row["at"])) for row in rows(data / "gitter" / "dev.jsonl")]
+
+
+def set_aside(corpus: str, row: dict) -> bool:
+    """Whether a row is kept for scoring, so that nothing may be fitted or tuned on it.
+
+    That is a third of the DeliData and IRC rooms; Gitter's `java` room and the end of each other
+    one; all of SimStudent; and a fifth of the texts of every other corpus.
+    """
+    match corpus:
+        case "delidata" | "irc":
+            return crc32(row["room"].encode()) % 3 == 0
+        case "gitter":
+            return int(row["id"]) >= _GITTER_CUTS[row["room"]]
+        case "simstudent":
+            return True
+    return crc32(row["text"].encode()) % 5 == 0
+
+
+def part(corpus: str, messages: list[Message], *, aside: bool) -> list[Message]:
+    """The messages that are set aside, or the others."""
+    return [m for m in messages if set_aside(corpus, {"room": m.room, "id": m.id}) == aside]
+
+
+def _utc(time: str) -> datetime:
+    at = datetime.fromisoformat(time)
+    return at if at.tzinfo else at.replace(tzinfo=UTC)
 
 
 def _message(row: dict, at: datetime) -> Message:
@@ -43,5 +86,5 @@ def _message(row: dict, at: datetime) -> Message:
         author=row["speaker"],
         text=row["text"],
         at=at,
-        is_bot=row["speaker"].startswith("bot"),
+        is_bot=row.get("is_bot", row["speaker"].startswith("bot")),
     )

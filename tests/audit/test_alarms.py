@@ -10,7 +10,7 @@ from benchmarks.audit_rooms import PLAYBOOK, CrossedStore, Rooms, graded, outsid
 from sail_core import MemoryStore
 from sail_core.audit import Log, Regime, Verdict, audit
 from sail_core.judge import Fired, Playbook, Scored
-from sail_core.judge.rules import Rules
+from sail_core.judge.engine.rules import Rules
 from sail_core.theory import Morphism
 
 

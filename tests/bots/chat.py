@@ -1,6 +1,6 @@
 """A model-written chat in which the judge, with its default settings, finds a turn to take."""
 
-from sail_core.judge.events import Scored
+from sail_core.judge.engine.events import Scored
 
 CLAIM = "Heavier things always fall faster than light ones"
 OPENING = ["morning", "hi all", "hello", "ok", CLAIM + "."]

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from sail_core.adapters.chats import read_chat
+from sail_core.chat.message import Message
 from sail_core.errors import InputError
-from sail_core.judge.message import Message
 
 AT = datetime(2026, 1, 15, 10, tzinfo=UTC)
 FIELDS = {"room": "r", "id": "1", "author": "ana", "text": "hi"}

@@ -10,7 +10,7 @@ import pytest
 
 from sail_core import SAIL, Fact, Judge, MemoryStore, Pacing, Playbook, SailError, Settings
 from sail_core.bandit import Thompson
-from sail_core.judge.room import MAX_TEXT
+from sail_core.judge.engine.room import MAX_TEXT
 from tests.rooms import EAGER, START, Talk, converse, study_group
 
 NAIVE = datetime.fromisoformat("2026-01-05T12:00")

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from sail_core import SAIL, AskerArm, DiscourseArm, Fact, Mode, Role, Settings
-from sail_core.judge.facts import MAX_HEARD
-from sail_core.judge.fire import scene
+from sail_core.judge.engine.fire import scene
+from sail_core.judge.playbook.facts import MAX_HEARD
 from sail_core.rewards import ENGLISH, Drift, Feature, Recall
 from tests.rooms import Talk
 

@@ -11,8 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from sail_core import SAIL, AskerArm, Judge, Message, Pacing, Role, Settings, Thresholds
 from sail_core.judge import Fired, Retracted
-from sail_core.judge.learning import learn
-from sail_core.judge.room import Room
+from sail_core.judge.engine.learning import learn
+from sail_core.judge.engine.room import Room
 from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
 from sail_core.testing import chats
 from sail_core.testing.strategies import SENTENCES, START

@@ -16,7 +16,7 @@ import pytest
 
 from sail_core import LESSON, SAIL, Fact, Judge, SailError
 from sail_core.judge import Scored
-from sail_core.judge.learning import learn
+from sail_core.judge.engine.learning import learn
 from tests.rooms import study_group
 
 pytestmark = pytest.mark.integration

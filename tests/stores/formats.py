@@ -11,7 +11,7 @@ import msgspec
 
 from sail_core import LESSON, SAIL, Fact, Judge
 from sail_core.adapters import SqliteStore
-from sail_core.adapters.sqlite import FORMAT
+from sail_core.adapters.stores.sqlite import FORMAT
 from sail_core.roles import greeter, minder, synthesizer
 from tests.rooms import EAGER, Talk, study_group
 

@@ -9,7 +9,7 @@ import pytest
 
 from sail_core import LESSON, SAIL, AskerArm, Judge, Mode, Playbook, SailError, Settings
 from sail_core.judge import Abandoned, Scored
-from sail_core.judge.learning import learn
+from sail_core.judge.engine.learning import learn
 from sail_core.roles import greeter, minder, synthesizer
 from sail_core.theory import Morphism
 from tests.rooms import CLAIM, EAGER, REASON, START, Talk, converse, study_group

@@ -9,7 +9,7 @@ import pytest
 
 from sail_core import LESSON, Judge
 from sail_core.adapters import SqliteStore
-from sail_core.judge.learning import learn
+from sail_core.judge.engine.learning import learn
 from tests.rooms import converse, study_group
 
 # A fork server starts each worker in milliseconds, and without this process's threads.

@@ -15,7 +15,7 @@ import pytest
 from sail_core import Judge, SailError
 from sail_core.adapters import SqliteStore
 from sail_core.audit import Log, audit
-from sail_core.judge.learning import learn
+from sail_core.judge.engine.learning import learn
 from tests.rooms import CLAIM, Talk, converse, study_group
 from tests.stores.formats import PLAYBOOK, contents
 

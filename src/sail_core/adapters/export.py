@@ -10,7 +10,7 @@ import msgspec
 
 from sail_core.adapters.files import Source, blame, read_json_lines
 from sail_core.judge import Event, Fired, Scored, Store, Transcript
-from sail_core.judge.propensities import chances_of
+from sail_core.judge.engine.propensities import chances_of
 
 Record: TypeAlias = dict[str, Any]
 

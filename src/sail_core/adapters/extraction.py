@@ -4,10 +4,10 @@ import logging
 from itertools import islice
 
 from sail_core.adapters.llm import ChatModel, ask, require_timeout
+from sail_core.chat.course import MAX_PART, Fact
+from sail_core.chat.quoting import fence
 from sail_core.errors import ModelError
-from sail_core.judge.facts import Extractor
-from sail_core.judge.quoting import fence
-from sail_core.rewards.fact import MAX_PART, Fact
+from sail_core.judge.playbook.facts import Extractor
 
 _MAX_FACTS = 3
 _MIN_WORDS = 3

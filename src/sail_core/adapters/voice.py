@@ -6,9 +6,9 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 
 from sail_core.adapters.llm import ChatModel, ask, require_timeout
+from sail_core.chat.quoting import defuse
 from sail_core.errors import ModelError, UsageError
-from sail_core.judge.quoting import defuse
-from sail_core.judge.turn import Turn
+from sail_core.judge.engine.turn import Turn
 from sail_core.rewards import is_question
 from sail_core.theory import AnyMove, Role
 

@@ -17,8 +17,8 @@ from sail_core.audit.findings import Trace, Verdict
 from sail_core.audit.ledger import Draw, checkpoints
 from sail_core.audit.log import Log
 from sail_core.audit.sequential import ALPHA, Floats, Indices, carried, dependence
-from sail_core.judge.events import Event, Fired, Lesson, Migrated, Scored
-from sail_core.judge.learning import Learning, Tally, learn
+from sail_core.judge.engine.events import Event, Fired, Lesson, Migrated, Scored
+from sail_core.judge.engine.learning import Learning, Tally, learn
 
 _ENOUGH = 100
 """With fewer draws than this in a second role, even heavy copying could go unseen."""

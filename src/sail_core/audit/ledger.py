@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from sail_core.audit.sequential import Flags, Floats, Indices, Side
-from sail_core.judge.events import Fired
+from sail_core.judge.engine.events import Fired
 
 _RECENT = 200
 """An arm that was not on offer in this many draws has left the playbook, or as good as left."""

@@ -11,10 +11,10 @@ from typing import Self
 from sail_core.adapters import SqliteStore
 from sail_core.adapters.export import read_log
 from sail_core.audit.ledger import Draw, Ledger
+from sail_core.chat.message import require_aware
 from sail_core.errors import InputError
-from sail_core.judge.events import Abandoned, Event, Fired, Retracted, Scored, Transcript
-from sail_core.judge.message import require_aware
-from sail_core.judge.propensities import chances_of
+from sail_core.judge.engine.events import Abandoned, Event, Fired, Retracted, Scored, Transcript
+from sail_core.judge.engine.propensities import chances_of
 from sail_core.judge.store import Store
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from sail_core.adapters.llm import ChatModel, ask
+from sail_core.chat.quoting import fence
 from sail_core.errors import UsageError
-from sail_core.judge.quoting import fence
 
 # Only the last line counts, so a score that the reasons quote from the text is never the grade.
 _LAST_LINE = re.compile(r"[\s*#_]*score[\s*_]*[:=][\s*_]*(\d+(?:\.\d+)?)(?: */ *(\d+))?[\s*_.]*")

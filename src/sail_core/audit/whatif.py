@@ -10,7 +10,7 @@ from sail_core.audit.offpolicy import Estimate, weigh, withheld
 from sail_core.audit.outside.scores import PROXY, Marks
 from sail_core.audit.sequential import Flags, Floats, past_mean
 from sail_core.bandit import Policy
-from sail_core.judge.propensities import chances_under
+from sail_core.judge.engine.propensities import chances_under
 
 _MAX_UNSUPPORTED = 0.01
 """The share of a policy's choices that may fall where the bot had next to no chance of going."""

@@ -16,7 +16,7 @@ from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
 from sail_core.adapters.chats import FORMATS, read_chat
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
 from sail_core.judge import Scored
-from sail_core.judge.room import MAX_TEXT
+from sail_core.judge.engine.room import MAX_TEXT
 from sail_core.theory import wire
 
 EXAMPLE = files("sail_core.cli") / "study-group.model-written.jsonl"

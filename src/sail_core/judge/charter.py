@@ -4,9 +4,9 @@ import secrets
 from datetime import UTC, datetime
 
 from sail_core.errors import StoreError, UsageError
-from sail_core.judge.events import Migrated
-from sail_core.judge.learning import learn
-from sail_core.judge.playbook import Playbook
+from sail_core.judge.engine.events import Migrated
+from sail_core.judge.engine.learning import learn
+from sail_core.judge.playbook.playbook import Playbook
 from sail_core.judge.store import Charter, Store
 from sail_core.theory import AnyMove, Morphism, wire
 

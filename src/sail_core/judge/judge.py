@@ -9,23 +9,23 @@ from enum import Enum
 from typing import Any, Generic, TypedDict, Unpack, overload
 
 from sail_core.bandit import Belief, Policy, Prior
+from sail_core.chat.message import Message, require_aware, require_name
 from sail_core.errors import StoreError, UsageError
-from sail_core.judge import step as core
 from sail_core.judge.charter import admit
-from sail_core.judge.erasure import Target
-from sail_core.judge.events import Event, Fired, Lesson
-from sail_core.judge.explanation import Explanation, explain
-from sail_core.judge.facts import Extractor
-from sail_core.judge.hearing import is_new, readable
-from sail_core.judge.learning import learn
-from sail_core.judge.message import Message, require_aware, require_name
-from sail_core.judge.playbook import Playbook
-from sail_core.judge.room import Room
-from sail_core.judge.rules import Rules, Step
-from sail_core.judge.settings import Settings
+from sail_core.judge.engine import step as core
+from sail_core.judge.engine.erasure import Target
+from sail_core.judge.engine.events import Event, Fired, Lesson
+from sail_core.judge.engine.explanation import Explanation, explain
+from sail_core.judge.engine.hearing import is_new, readable
+from sail_core.judge.engine.learning import learn
+from sail_core.judge.engine.room import Room
+from sail_core.judge.engine.rules import Rules, Step
+from sail_core.judge.engine.settings import Settings
+from sail_core.judge.engine.turn import M_co, Turn
+from sail_core.judge.playbook.facts import Extractor
+from sail_core.judge.playbook.playbook import Playbook
+from sail_core.judge.playbook.sail.tactics import SAIL
 from sail_core.judge.store import MemoryStore, Store
-from sail_core.judge.tactics import SAIL
-from sail_core.judge.turn import M_co, Turn
 from sail_core.rewards import Fact
 from sail_core.theory import AnyMove, Morphism, Move
 

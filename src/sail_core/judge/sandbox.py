@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TypeAlias
 
+from sail_core.chat.message import Message
 from sail_core.errors import UsageError
-from sail_core.judge.events import Fired
+from sail_core.judge.engine.events import Fired
+from sail_core.judge.engine.settings import Pacing, Settings
 from sail_core.judge.judge import Judge
-from sail_core.judge.message import Message
-from sail_core.judge.settings import Pacing, Settings
 from sail_core.theory import AnyMove, AskerArm, DiscourseArm, Role, Thresholds, decode_move
 
 Arm: TypeAlias = AskerArm | DiscourseArm

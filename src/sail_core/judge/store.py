@@ -10,10 +10,10 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from sail_core.judge.erasure import Erasure
-from sail_core.judge.events import Event, Key, Transcript
-from sail_core.judge.learning import Learning
-from sail_core.judge.room import Room
+from sail_core.judge.engine.erasure import Erasure
+from sail_core.judge.engine.events import Event, Key, Transcript
+from sail_core.judge.engine.learning import Learning
+from sail_core.judge.engine.room import Room
 from sail_core.theory.state import require_count
 
 

@@ -1,8 +1,8 @@
 """Text signals, and the proxies that turn a window of replies into a reward."""
 
-from sail_core.rewards.fact import Fact
+from sail_core.chat.course import Fact
+from sail_core.chat.line import Line
 from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Focus, Recall, Thesis
-from sail_core.rewards.line import Line
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
 from sail_core.rewards.signals import ENGLISH, Signals
 from sail_core.rewards.text import (

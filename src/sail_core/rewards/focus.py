@@ -4,7 +4,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from sail_core.rewards.line import Line
+from sail_core.chat.line import Line
+from sail_core.chat.reading import Reading
 
 
 class Focus(Protocol):
@@ -24,7 +25,6 @@ class Claim(Struct, frozen=True, kw_only=True):
     text: str
     line: Line
     strength: int = 1
-    """How clearly it takes a stand. Tactics prefer the strongest recent claim."""
 
     @property
     def sources(self) -> tuple[Line, ...]:
@@ -36,6 +36,8 @@ class Thesis(Struct, frozen=True, kw_only=True):
 
     text: str | None = None
     topic: str | None = None
+    reading: Reading = Reading()
+    """Of the topic. A claim's reading is on its line, in `sources`."""
     sources: tuple[Line, ...] = ()
 
     @property
@@ -44,10 +46,15 @@ class Thesis(Struct, frozen=True, kw_only=True):
 
 
 class Recall(Struct, frozen=True, kw_only=True):
-    """An earlier fact, split into the cue that the bot gives and the answer that it keeps back."""
+    """A key point, split into the cue that the bot gives and the answer that it keeps back."""
 
     cue: str
     answer: str
+    note: str = ""
+    """The whole line of the owner's notes."""
+    reading: Reading = Reading()
+    """Of the cue and the answer together."""
+    answer_reading: Reading = Reading()
     sources: tuple[Line, ...] = ()
 
 
@@ -60,7 +67,7 @@ class Feature(Struct, frozen=True, kw_only=True):
 
 
 class Choice(Struct, frozen=True, kw_only=True):
-    """Two positions on one matter."""
+    """Two positions on one matter. `sources` has the line of `second`, then that of `first`."""
 
     first: str
     second: str
@@ -72,4 +79,6 @@ class Drift(Struct, frozen=True, kw_only=True):
 
     topic: str | None = None
     question: str | None = None
+    readings: tuple[Reading, ...] = ()
+    """Of the topic and its key points. A question's reading is on its line, in `sources`."""
     sources: tuple[Line, ...] = ()

@@ -6,8 +6,8 @@ Each takes the best single reply, so more replies or longer ones earn nothing by
 from collections.abc import Callable, Sequence
 from enum import Enum
 
+from sail_core.chat.line import Line
 from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall, Thesis
-from sail_core.rewards.line import Line
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
 from sail_core.rewards.signals import Signals
 

@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+from sail_core.chat.line import Line
 from sail_core.errors import UsageError
 from sail_core.rewards.focus import Focus
-from sail_core.rewards.line import Line
 from sail_core.rewards.signals import Signals
 
 F = TypeVar("F", bound=Focus)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from sail_core.chat.course import Fact
 from sail_core.rewards import statements, text
-from sail_core.rewards.fact import Fact
 
 
 @dataclass(frozen=True, kw_only=True)

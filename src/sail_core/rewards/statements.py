@@ -7,8 +7,8 @@ rule here leans towards finding nothing.
 import re
 from itertools import pairwise
 
+from sail_core.chat.course import Fact
 from sail_core.rewards import grammar
-from sail_core.rewards.fact import Fact
 from sail_core.rewards.text import is_question, terms
 from sail_core.rewards.text.content import has_content
 

@@ -10,7 +10,7 @@ import hypothesis
 import pytest
 
 from sail_core.judge import Judge, Message, Playbook, Settings
-from sail_core.judge.fire import guard_state
+from sail_core.judge.engine.fire import guard_state
 from sail_core.testing.strategies import SENTENCES, START, cases
 from sail_core.theory import LAWS, AnyMove, Case, Law
 

@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from sail_core.judge import Message, Playbook, Rules, Scored
-from sail_core.judge.events import Reward
-from sail_core.judge.learning import Learning, learn
+from sail_core.judge.engine.events import Reward
+from sail_core.judge.engine.learning import Learning, learn
 from sail_core.theory import AnyMove, Case, RoomState, Theory, Thresholds
 from sail_core.theory.laws import History
 

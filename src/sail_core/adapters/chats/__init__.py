@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from sail_core.adapters.chats import discord, irc, matrix, native, slack, table, telegram
 from sail_core.adapters.chats.recognise import format_of, is_archive, sort_archive
 from sail_core.adapters.files import open_archive
+from sail_core.chat.message import Message
 from sail_core.errors import InputError, UsageError
-from sail_core.judge.message import Message
 
 __all__ = ["FORMATS", "read_chat"]
 

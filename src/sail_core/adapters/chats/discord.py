@@ -10,7 +10,7 @@ from msgspec import Struct
 from sail_core.adapters.chats.fields import Name, instant, name, text
 from sail_core.adapters.chats.roster import Roster
 from sail_core.adapters.files import Archive, blame, read_json
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 _SPEECH = {"default", "reply", "20", "23"}
 """The exporter has no names for a bot's answers to commands. Other types are notices."""

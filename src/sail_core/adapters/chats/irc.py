@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sail_core.adapters.chats.fields import instant, name, text
 from sail_core.adapters.files import blame, read_lines
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 UNDATED = date(2000, 1, 1)
 """The first day of a log that gives no date, in its lines or in its name."""

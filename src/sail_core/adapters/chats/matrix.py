@@ -12,7 +12,7 @@ from msgspec import Struct, convert, field
 from sail_core.adapters.chats.fields import instant, text
 from sail_core.adapters.chats.roster import Roster
 from sail_core.adapters.files import Archive, blame, read_json
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 _WRITTEN = {"m.text", "m.emote", "m.notice"}
 

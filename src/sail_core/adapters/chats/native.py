@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sail_core.adapters.chats.fields import Name, instant, name, text
 from sail_core.adapters.files import blame, read_json, read_json_lines
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 
 class Record(Struct, frozen=True, kw_only=True):

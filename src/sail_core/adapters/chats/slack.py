@@ -12,7 +12,7 @@ from msgspec import Struct
 from sail_core.adapters.chats.fields import Name, instant, name, text
 from sail_core.adapters.chats.roster import Roster
 from sail_core.adapters.files import Archive, blame, read_json
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 _SPEECH = {None, "bot_message", "file_share", "me_message", "thread_broadcast", "reply_broadcast"}
 """The other subtypes are Slack's own notices, such as who joined."""

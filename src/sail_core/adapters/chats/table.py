@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sail_core.adapters.chats.fields import instant, name, text
 from sail_core.adapters.files import blame, read_csv
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 # Where a table has several of a field's names, the earliest here is used.
 _AUTHOR = ("author", "speaker", "sender", "from", "username", "user_name", "user", "nick", "name")

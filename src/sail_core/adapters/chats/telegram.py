@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from sail_core.adapters.chats.fields import Name, instant, name, text
 from sail_core.adapters.chats.roster import Roster
 from sail_core.adapters.files import Archive, Source, blame, read_json
-from sail_core.judge.message import Message
+from sail_core.chat.message import Message
 
 
 class _Span(Struct):

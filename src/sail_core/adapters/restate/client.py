@@ -14,12 +14,12 @@ import restate
 from restate.client_types import HttpError, RestateClient
 
 from sail_core.adapters.restate import commands as do
+from sail_core.chat.message import require_aware, require_name
 from sail_core.errors import StoreError, UsageError
 from sail_core.judge import Event, Message, Playbook, Settings, Turn
-from sail_core.judge.erasure import Target
-from sail_core.judge.hearing import readable
-from sail_core.judge.learning import Learning, decode_learning
-from sail_core.judge.message import require_aware, require_name
+from sail_core.judge.engine.erasure import Target
+from sail_core.judge.engine.hearing import readable
+from sail_core.judge.engine.learning import Learning, decode_learning
 from sail_core.rewards import Fact
 from sail_core.theory import AnyMove
 

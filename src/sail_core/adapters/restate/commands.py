@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from sail_core.judge import Fired, Message, Settings
-from sail_core.judge.erasure import Target
+from sail_core.judge.engine.erasure import Target
 from sail_core.rewards import Fact
 
 ROOM, LEARNING, DIRECTORY = "SailRoom", "SailLearning", "SailDirectory"

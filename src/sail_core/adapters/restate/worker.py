@@ -12,11 +12,11 @@ from restate.serde import BytesSerde
 from sail_core.adapters.restate import commands as do
 from sail_core.errors import UsageError
 from sail_core.judge import Event, Retracted, Rules, Scored
-from sail_core.judge import step as core
-from sail_core.judge.events import Lesson
-from sail_core.judge.learning import decode_learning, encode_learning, learn
-from sail_core.judge.room import Room
-from sail_core.judge.rules import Step
+from sail_core.judge.engine import step as core
+from sail_core.judge.engine.events import Lesson
+from sail_core.judge.engine.learning import decode_learning, encode_learning, learn
+from sail_core.judge.engine.room import Room
+from sail_core.judge.engine.rules import Step
 from sail_core.theory import AnyMove
 
 _BYTES = BytesSerde()

@@ -10,8 +10,8 @@ from sail_core.adapters.llm import ChatModel
 from sail_core.audit.outside.sampling import lot
 from sail_core.audit.rubric import Rubric, grade
 from sail_core.bandit.arguments import require_between
+from sail_core.chat.message import require_name
 from sail_core.judge import Transcript
-from sail_core.judge.message import require_name
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -12,8 +12,8 @@ from sail_core.audit.log import Log
 from sail_core.audit.outside.sampling import joint_chances
 from sail_core.audit.sequential import Floats
 from sail_core.bandit.arguments import settle
+from sail_core.chat.message import require_name
 from sail_core.errors import InputError, UsageError
-from sail_core.judge.message import require_name
 from sail_core.theory.state import require_count
 
 PROXY = "proxy"

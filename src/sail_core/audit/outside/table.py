@@ -14,8 +14,8 @@ import msgspec
 
 from sail_core.audit.log import Log
 from sail_core.audit.outside.scores import SUPPLEMENTARY, OutsideScore, Series
+from sail_core.chat.message import require_name
 from sail_core.errors import StoreError, UsageError
-from sail_core.judge.message import require_name
 
 _APPLICATION, _FORMAT = int.from_bytes(b"SAIO"), 1
 _SCHEMA = f"""

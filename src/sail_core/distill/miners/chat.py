@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
+from sail_core.chat.message import Message
 from sail_core.distill.miners.records import Card, Link, Mined, Skipped
-from sail_core.judge.message import Message
 
 
 def mine_chat(messages: Iterable[Message]) -> Iterator[Mined]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeAlias
 
+from sail_core.chat.message import require_aware
 from sail_core.errors import UsageError
-from sail_core.judge.message import require_aware
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

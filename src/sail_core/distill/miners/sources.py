@@ -13,6 +13,7 @@ from typing import Any
 from sail_core.adapters.chats import read_chat
 from sail_core.adapters.chats.recognise import is_archive
 from sail_core.adapters.files import blame, read_json, read_json_lines, read_lines, read_start
+from sail_core.chat.message import Message
 from sail_core.distill.miners.atproto import mine_records
 from sail_core.distill.miners.chat import mine_chat
 from sail_core.distill.miners.corpus import Corpus
@@ -20,7 +21,6 @@ from sail_core.distill.miners.notes import mine_notes
 from sail_core.distill.miners.plain import PlainRecords, is_plain
 from sail_core.distill.miners.streams import Repositories, is_event
 from sail_core.errors import InputError, UsageError
-from sail_core.judge.message import Message
 
 _NOTES = (".md", ".markdown")
 _START = 2**16

@@ -8,7 +8,7 @@ import msgspec
 
 from sail_core.adapters.files import Source
 from sail_core.audit.rubric import Rubric
-from sail_core.judge.wording import ENGLISH_WORDING
+from sail_core.judge.playbook.sail.wording import ENGLISH_WORDING
 from sail_core.lab.files import Text, read_records
 from sail_core.rewards import Line
 from sail_core.theory import Move, decode_move

@@ -13,8 +13,8 @@ from msgspec.structs import asdict, replace
 from sail_core.adapters.llm import ChatModel, MalformedReplyError, ask
 from sail_core.adapters.voice import MAX_CHARS, Voice
 from sail_core.audit.rubric import Grade, grade
+from sail_core.chat.quoting import fence
 from sail_core.errors import ModelError, UsageError
-from sail_core.judge.quoting import fence
 from sail_core.lab.coach.cases import Case
 from sail_core.lab.coach.run import (
     RUN_FILE,

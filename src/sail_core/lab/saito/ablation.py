@@ -15,7 +15,7 @@ from typing import Protocol, TypeVar
 from msgspec.structs import replace
 
 from sail_core.errors import ModelError, UsageError
-from sail_core.judge.wording import ENGLISH_WORDING
+from sail_core.judge.playbook.sail.wording import ENGLISH_WORDING
 from sail_core.lab.files import cached, digest, require_distinct, save
 from sail_core.lab.saito import report
 from sail_core.lab.saito.approval import PRAISE, TONE, Approval

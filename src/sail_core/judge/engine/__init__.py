@@ -1,0 +1,1 @@
+"""The pure core. Start with `step`, which follows a message all the way to a reward."""

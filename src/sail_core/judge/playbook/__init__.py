@@ -1,0 +1,1 @@
+"""How roles are played: triggers, tactics and wording. SAIL's own are in `sail`."""

@@ -1,0 +1,1 @@
+"""SAIL's seven moves: what each is about, and how it is worded."""
