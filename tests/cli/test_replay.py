@@ -56,11 +56,16 @@ def test_context_limits_what_is_shown_and_truncation_is_stated(tmp_path, capsys)
     assert "first 2,000 characters: 1" in out
 
 
+def test_times_are_shown_in_the_zone_that_was_given(tmp_path, capsys):
+    main(["replay", chat(tmp_path, {}), "--timezone", "Asia/Tokyo"])
+    assert "21:00 ana: hi" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("changes", "options", "cause"),
     [
         ([{}, {"at": "2026-01-05T12:00:00"}], [], "line 2"),
-        ([{}, {}, {"at": "soon"}], [], "line 3"),
+        ([{"at": "soon"}], [], "line 1"),
         ([], [], "chat.jsonl"),
         ([{}], ["--timezone", "Nowhere"], "IANA"),
         ([{}], ["--example"], "either"),

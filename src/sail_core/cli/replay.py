@@ -13,8 +13,9 @@ from zoneinfo import ZoneInfo
 import click
 
 from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
-from sail_core.adapters.chats import FORMATS, read_chat
+from sail_core.adapters.chats import DateOrder
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
+from sail_core.cli.recorded import account, account_as_data, chat_options, load_chat
 from sail_core.judge import Scored
 from sail_core.judge.engine.room import MAX_TEXT
 from sail_core.theory import wire
@@ -29,8 +30,7 @@ CAVEAT = (
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--example", is_flag=True, help="Replay the model-written study group that ships.")
-@click.option("--format", type=click.Choice(FORMATS), help="Needed only if it is not recognised.")
-@click.option("--timezone", help="The IANA zone of times that name none.")
+@chat_options
 @click.option("--topic", help="What the room is meant to be working on.")
 @click.option("--lesson", is_flag=True, help="Use the livelier pacing for a lesson.")
 @click.option("--context", type=click.IntRange(0), help="Show only N messages before each turn.")
@@ -41,6 +41,7 @@ def command(
     example: bool,
     format: str | None,
     timezone: str | None,
+    date_order: DateOrder | None,
     topic: str | None,
     lesson: bool,
     context: int | None,
@@ -49,15 +50,15 @@ def command(
 ) -> None:
     """Show a recorded chat with the turns that the bot would have taken.
 
-    FILE is JSON Lines, CSV, an IRC log, or an export from Slack, Discord, Element or Telegram.
+    FILE is an export from Slack, Discord, Element, Telegram or WhatsApp, a Zoom chat, a WebVTT
+    transcript, a plain log, CSV or JSON Lines. It may be a folder or a zip.
     """
     if example == (file is not None):
         raise click.UsageError("name one chat: either a FILE or --example")
     settings = replace(LESSON if lesson else Settings(), topic=topic, timezone=timezone or "UTC")
     with as_file(EXAMPLE) as shipped, progress() as bars:
         task = bars.add_task("Replaying", total=None)
-        zone = ZoneInfo(timezone) if timezone else None
-        messages = read_chat(file or shipped, format=format, timezone=zone)
+        messages = load_chat(file or shipped, format, timezone, date_order)
         judge = Judge(seed=seed, settings=settings, store=MemoryStore(turns=None))
         turns = {
             index: turn
@@ -66,12 +67,15 @@ def command(
         }
     arms = _summary(judge, list(turns.values()))
     cut = sum(len(message.text) > MAX_TEXT for message in messages)
+    private = sum(message.private for message in messages)
 
     if as_json:
         shown = [_as_data(turn, messages[index]) for index, turn in turns.items()]
         print_json(
             {
                 "messages": len(messages),
+                **account_as_data(messages),
+                "private": private,
                 "truncated": cut,
                 "turns": shown,
                 "arms": arms,
@@ -81,7 +85,7 @@ def command(
         return
     if example:
         click.echo("This chat is model-written. Its people are made up.")
-    for block in _conversation(messages, turns, context):
+    for block in _conversation(messages, turns, context, ZoneInfo(settings.timezone)):
         click.echo(block)
     out = console()
     out.print(f"\n{len(turns)} turns in {len(messages):,} messages\n", style="bold")
@@ -91,6 +95,10 @@ def command(
     ]
     out.print(table(("role", "arm", "turns", "windows", "background"), rows, labels=2))
     out.print(f"\n{CAVEAT}")
+    for line in account(messages):
+        click.echo(line)
+    if private:
+        out.print(f"Private messages, neither shown nor judged: {private:,}.")
     if cut:
         out.print(f"Messages cut to their first {MAX_TEXT:,} characters: {cut}.")
 
@@ -134,7 +142,7 @@ def _rate(background: float | None) -> str:
 
 
 def _conversation(
-    messages: Sequence[Message], turns: Mapping[int, Turn], context: int | None
+    messages: Sequence[Message], turns: Mapping[int, Turn], context: int | None, zone: ZoneInfo
 ) -> Iterator[str]:
     """One block of text for each room and turn, with the rooms one after another."""
     rooms = defaultdict(list)
@@ -147,11 +155,12 @@ def _conversation(
         lines, day = [], None
         for index in indices:
             message = messages[index]
-            if message.at.date() != day and context is None:
-                day = message.at.date()
+            at = message.at.astimezone(zone)
+            if at.date() != day and context is None:
+                day = at.date()
                 lines.append(f"-- {day} --")
             text = plain(message.text[:MAX_TEXT])
-            lines.append(f"{message.at:%H:%M} {plain(message.author)}: {text}")
+            lines.append(f"{at:%H:%M} {plain(message.author)}: {text}")
             if turn := turns.get(index):
                 said = textwrap.fill(
                     turn.text, width, initial_indent=" " * 6, subsequent_indent=" " * 6

@@ -5,14 +5,19 @@ from datetime import tzinfo
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path, PurePosixPath
+from typing import Literal, get_args
 
 from sail_core.adapters.chats import discord, irc, matrix, native, slack, table, telegram
+from sail_core.adapters.chats.chat import Chat
 from sail_core.adapters.chats.recognise import format_of, is_archive, sort_archive
 from sail_core.adapters.files import open_archive
 from sail_core.chat.message import Message
 from sail_core.errors import InputError, UsageError
 
-__all__ = ["FORMATS", "read_chat"]
+__all__ = ["DATE_ORDERS", "FORMATS", "Chat", "DateOrder", "read_chat"]
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DATE_ORDERS = get_args(DateOrder)
 
 _FILES = {"jsonl": native.read_lines, "json": native.read_array, "csv": table.read, "irc": irc.read}
 _EXPORTS = {
@@ -28,8 +33,12 @@ FORMATS = (*_FILES, *_EXPORTS)
 
 
 def read_chat(
-    path: str | PathLike[str], *, format: str | None = None, timezone: tzinfo | None = None
-) -> list[Message]:
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    timezone: tzinfo | None = None,
+    date_order: DateOrder | None = None,
+) -> Chat:
     """Read a recorded chat from a file, a folder or a zip.
 
     The format is recognised unless it is named. `timezone` is the zone of times that name none.
@@ -49,7 +58,7 @@ def read_chat(
         messages = sorted(_EXPORTS[format](path, alone, timezone), key=attrgetter("at"))
     if not messages:
         raise InputError(f"{path}: there are no messages in it")
-    return messages
+    return Chat(messages)
 
 
 def _read_archive(path: Path, format: str | None, timezone: tzinfo | None) -> Iterator[Message]:
