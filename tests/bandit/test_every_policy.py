@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from sail_core.bandit import Bandit, Belief, Policy, Prior, simulate
+from sail_core.bandit import Bandit, Belief, PolicyRecord, Prior, simulate
 from sail_core.errors import UsageError
 
 BELIEFS = [
@@ -156,7 +156,7 @@ def test_looking_changes_nothing(kind):
 
 def test_it_is_a_value_that_survives_json(kind):
     policy = kind(floor=np.float64(0.25))
-    assert msgspec.json.decode(msgspec.json.encode(policy), type=Policy) == policy != kind()
+    assert msgspec.json.decode(msgspec.json.encode(policy), type=PolicyRecord) == policy != kind()
     assert hash(policy) == hash(kind(floor=0.25))
 
 

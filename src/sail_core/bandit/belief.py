@@ -1,6 +1,7 @@
 """What is known of one arm: a Beta posterior, and the rate that it has to beat."""
 
-from typing import TypeAlias
+import math
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -10,6 +11,7 @@ from sail_core.bandit.arguments import settle
 from sail_core.errors import UsageError
 
 Floats: TypeAlias = NDArray[np.float64]
+Values = TypeVar("Values", float, Floats)
 
 # Below this a Beta has so much mass within rounding of 0 and 1 that draws tie, and the chance
 # of each arm's draw being the largest would depend on the floating-point format.
@@ -63,3 +65,16 @@ class Belief(Struct, frozen=True, kw_only=True):
     def mean(self) -> float:
         """The posterior mean of the arm's reward, with the background still in it."""
         return self.alpha / (self.alpha + self.beta)
+
+
+def fade(elapsed: Values, half_life: float | None) -> Values:
+    """The weight that evidence keeps after `elapsed` time. With no half-life it keeps all of it.
+
+    The weight is never above 1, so evidence that is dated in the future does not grow.
+
+    >>> fade(7200.0, half_life=3600)
+    0.25
+    """
+    halvings = elapsed / (math.inf if half_life is None else half_life)
+    weight: Values = 0.5 ** (halvings * (halvings > 0))
+    return weight

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from sail_core.bandit.arguments import require_between
-from sail_core.bandit.belief import Belief
-from sail_core.bandit.indices import Values
-from sail_core.bandit.policies import Policy, Posteriors
+from sail_core.bandit.belief import Belief, Values, fade
+from sail_core.bandit.policies import Posteriors
+from sail_core.bandit.protocol import Policy, is_built_in
 
 
 class Evidence:
@@ -35,7 +35,7 @@ class Evidence:
         posteriors = np.array([[b.alpha for b in beliefs], [b.beta for b in beliefs]])
         # Two views of the same memory: one quick to write a float to, one for the policy.
         self._alpha, self._beta = posteriors[0].data, posteriors[1].data
-        self.posteriors = policy._view(posteriors)
+        self.posteriors = policy._view(posteriors) if is_built_in(policy) else posteriors
         backgrounds = [belief.background for belief in beliefs]
         self.background = backgrounds if any(backgrounds) else []
         self.steps = sum(self.successes) + sum(self.failures)
@@ -64,10 +64,8 @@ class Evidence:
 
     def weight(self, at: Values) -> Values:
         """What is left by now of a reward earned at that time, however late it was reported."""
-        assert self.half_life is not None
         assert self.now is not None
-        weight: Values = 0.5 ** ((self.now - at) / self.half_life)
-        return weight
+        return fade(self.now - at, self.half_life)
 
     def subset(self, positions: Sequence[int]) -> tuple[Posteriors, list[float], float]:
         """The alphas, betas, backgrounds and steps of these arms alone."""

@@ -4,13 +4,9 @@ Each works element by element. Those typed `Values` take floats as well as array
 Python's arithmetic on a few floats is quicker than NumPy's on a short array.
 """
 
-from typing import TypeVar
-
 import numpy as np
 
-from sail_core.bandit.belief import Floats
-
-Values = TypeVar("Values", float, Floats)
+from sail_core.bandit.belief import Floats, Values
 
 # Stands in for a count of zero, so that an untried arm gets a huge bonus without a branch.
 _TRACE = 1e-12

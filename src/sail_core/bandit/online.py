@@ -13,8 +13,15 @@ from sail_core.bandit import saved
 from sail_core.bandit.arguments import require_all_between, require_between, require_seed
 from sail_core.bandit.belief import Belief, Prior
 from sail_core.bandit.evidence import Evidence
-from sail_core.bandit.policies import Policy, Thompson, require_policy
+from sail_core.bandit.policies import Thompson
 from sail_core.bandit.positions import Arm, Positions
+from sail_core.bandit.protocol import (
+    Policy,
+    checked_chances,
+    checked_pick,
+    is_built_in,
+    require_policy,
+)
 from sail_core.errors import InputError, UsageError
 
 _LATEST = 1e30
@@ -77,6 +84,9 @@ class Bandit(Generic[Arm]):
         self._lock.acquire()  # A `with` block would cost this and `update` a twentieth more.
         try:
             known, policy = self._evidence, self._policy
+            if not is_built_in(policy):
+                beliefs = self.beliefs(among)
+                return [*beliefs][checked_pick(policy, [*beliefs.values()], self._rng)]
             if among is None:
                 return self._arms[
                     policy._pick(known.posteriors, known.background, known.steps, self._rng)
@@ -149,7 +159,7 @@ class Bandit(Generic[Arm]):
     def probabilities(self, among: Iterable[Arm] | None = None) -> dict[Arm, float]:
         """Each arm's chance of being what `choose(among)` returns next."""
         beliefs = self.beliefs(among)
-        return dict(zip(beliefs, self._policy.probabilities([*beliefs.values()]), strict=True))
+        return dict(zip(beliefs, checked_chances(self._policy, [*beliefs.values()]), strict=True))
 
     def add(self, arm: Arm, belief: Belief = Belief()) -> None:  # noqa: B008 (it is frozen)
         """Offer a new arm, or bring back a retired one with what was known of it."""
@@ -174,9 +184,15 @@ class Bandit(Generic[Arm]):
         return saved.encode(self.__getstate__())
 
     @classmethod
-    def from_json(cls, text: str | bytes, *, arms: Iterable[Arm] | None = None) -> Bandit[Arm]:
-        """Load a saved bandit. Pass its `arms` unless they are plain strings or numbers."""
-        state = saved.decode(text, arms)
+    def from_json(
+        cls, text: str | bytes, *, arms: Iterable[Arm] | None = None, policy: Policy | None = None
+    ) -> Bandit[Arm]:
+        """Load a saved bandit.
+
+        JSON cannot hold code, so pass `arms` unless they are plain strings or numbers, and `policy`
+        unless it is a built-in one.
+        """
+        state = saved.decode(text, arms, policy)
         bandit = cls.__new__(cls)
         try:
             bandit.__setstate__(state)
@@ -184,7 +200,7 @@ class Bandit(Generic[Arm]):
             raise InputError(f"this is not a saved bandit: {error}") from None
         return bandit
 
-    def __getstate__(self) -> saved.Saved:
+    def __getstate__(self) -> saved.Saved[Policy]:
         with self._lock:
             random = self._rng.bit_generator.state["state"]
             return saved.Saved(
@@ -198,7 +214,7 @@ class Bandit(Generic[Arm]):
                 random=(hex(random["state"]), hex(random["inc"])),
             )
 
-    def __setstate__(self, state: saved.Saved) -> None:
+    def __setstate__(self, state: saved.Saved[Policy]) -> None:
         Bandit.__init__(self, state.arms, policy=state.policy)
         now = None if state.now is None else _require_time(state.now)
         self._evidence = Evidence(state.beliefs, state.policy, state.half_life, now)

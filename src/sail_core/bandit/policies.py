@@ -242,11 +242,7 @@ class OptimisticGittins(_Policy, frozen=True, kw_only=True):
         return partial(gittins_bound, left)
 
 
-Policy: TypeAlias = Thompson | UCB1 | KLUCB | EpsilonGreedy | OptimisticGittins
-
-
-def require_policy(policy: object) -> Policy:
-    """Refuse anything but a policy, such as a policy's class."""
-    if not isinstance(policy, Policy):
+def require_policy(policy: object) -> None:
+    """Refuse anything but a built-in policy."""
+    if not isinstance(policy, _Policy):
         raise UsageError(f"policy must be a policy such as Thompson(), not {policy!r}")
-    return policy

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sail_core.bandit.arguments import require_all_between, require_seed
-from sail_core.bandit.belief import Floats, Prior
-from sail_core.bandit.policies import Policy, require_policy
+from sail_core.bandit.belief import Belief, Floats, Prior
+from sail_core.bandit.protocol import Policy, checked_pick, is_built_in, require_policy
 from sail_core.errors import UsageError
 from sail_core.theory.state import require_count
 
@@ -59,7 +59,11 @@ def simulate(
     gaps = table.max(axis=1, keepdims=True) - table
     first_arm, losses = np.arange(runs) * arms, np.empty(steps)
     for step in range(steps):
-        played = first_arm + policy._pick_each(posterior, float(step), choices)
+        if is_built_in(policy):
+            played = first_arm + policy._pick_each(posterior, float(step), choices)
+        else:
+            each_run = _beliefs(np.rint(posterior - start[:, None]), priors)
+            played = first_arm + [checked_pick(policy, beliefs, choices) for beliefs in each_run]
         failed = rewards.random(runs) >= table.take(played)
         posterior.reshape(-1)[played + failed * table.size] += 1
         losses[step] = gaps.take(played).sum()
@@ -89,6 +93,17 @@ def lai_robbins(means: ArrayLike) -> Floats:
     terms = np.divide(best - table, divergence, out=np.zeros_like(table), where=divergence > 0)
     constants: Floats = terms.sum(axis=1)
     return constants
+
+
+def _beliefs(counts: Floats, priors: Sequence[Prior]) -> list[list[Belief]]:
+    """Each run's beliefs, from successes and failures of the shape (2, runs, arms)."""
+    return [
+        [
+            Belief(successes=won, failures=lost, prior=prior)
+            for (won, lost), prior in zip(run, priors, strict=True)
+        ]
+        for run in counts.transpose(1, 2, 0).tolist()
+    ]
 
 
 def _require_means(means: ArrayLike) -> Floats:
