@@ -1,0 +1,32 @@
+"""The reader that needs no model."""
+
+import re
+
+from sail_core.chat.reading import Reading, Withheld
+from sail_core.rewards.text.confidence import stated_confidence
+from sail_core.rewards.text.confusion import is_confused
+from sail_core.rewards.text.gist import gist_of
+from sail_core.rewards.text.questions import is_question
+from sail_core.rewards.text.reasons import explains
+
+
+class RuleReader:
+    """Reads English by rules alone. It cannot screen, so it withholds every message.
+
+    A judge with this reader quotes nobody and speaks only from its owner's material. It still
+    grades the replies.
+    """
+
+    name = "rules-1"
+
+    def read(self, text: str) -> Reading:
+        return Reading(
+            withheld=Withheld.UNSCREENED,
+            asks=is_question(text),
+            explains=explains(text),
+            confused=is_confused(text),
+            pushback=bool(re.search(r"\b(?:shut up|read the room|stop),? bot\b", text, re.I)),
+            confidence=stated_confidence(text),
+            gist=gist_of(text),
+            reader=self.name,
+        )
