@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sail_core.theory import LAWS
+from sail_core.theory import JUDGE_LAWS, LAWS
 from sail_core.theory.gat import Sort, to_text
 from sail_core.theory.presentation import ARM, MOVES, ROLE, SAMPLED, TURNS
 from sail_core.theory.sail_rules import SAIL_RULES, sail_model
@@ -33,13 +33,15 @@ def sections():
     shared = [rule for rule in TURNS.rules if rule not in MOVES.rules]
     # Sorts, constants and fields have no hyphen in their names, and are told in prose.
     own = [r for r in SAIL_RULES.rules if r not in TURNS.rules and re.match(r"\w+-", r.name)]
-    laws = [f"| `{law.name}` | {law.statement} |" for law in LAWS]
+    laws = [
+        f"| {n} | `{law.name}` | {law.statement} |" for n, law in enumerate(LAWS + JUDGE_LAWS, 1)
+    ]
     return {
         "diagram": diagram(),
         "moves": fenced(MOVES.rules),
         "turns": fenced(rule for rule in shared if not isinstance(rule, Sort)),
         "rules": fenced(own),
-        "laws": "\n".join(["| Law | Statement |", "|---|---|", *laws]),
+        "laws": "\n".join(["| | Law | Statement |", "|---|---|---|", *laws]),
     }
 
 

@@ -164,7 +164,7 @@ def test_the_laws_hold_for_sail_and_its_extensions(case):
         (DECLARED_PROFILE, cases(theories.SCHEDULED_ARM_SAMPLED), "(4, 0), not (3, 1)"),
         (DISJOINT_FIBERS, cases(theories.MOVE_IN_WRONG_FIBER), "lies in the fiber of asker"),
         (DISJOINT_FIBERS, cases(theories.SCHEDULE_PLAYS_DRIVER), "which it does not own"),
-        (BLOCK_DIAGONAL, cases(SAIL_THEORY, pooled_rewards), "another role's rewards"),
+        (BLOCK_DIAGONAL, cases(SAIL_THEORY, pooled_rewards), "another role's history"),
     ],
     ids=["guards", "profile", "fibers", "schedule", "learner"],
 )

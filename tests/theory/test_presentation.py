@@ -37,10 +37,10 @@ from sail_core.theory.presentation import (
     gat_of,
     model_of,
     role_constant,
-    states_below,
     term_of,
 )
 from sail_core.theory.sail_rules import SAIL_RULES, sail_model
+from sail_core.theory.state import state_grid
 from tests.theory import theories
 from tests.theory.theories import ASKER, DRIVER, EXTENDED, with_asker, with_guard
 
@@ -103,15 +103,15 @@ def test_the_default_states_straddle_the_default_thresholds_and_latch_pairs():
     assert limits == Thresholds(
         ask_after_no_question=2, speak_every=1, desirable_difficulty_every=2
     )
-    assert list(model.apply(STATE)) == states_below(3, [f.role.value for f in EXTENDED.fibers])
-    assert len(set(states_below(2, ["a", "b", "c"]))) == 2**3 * (1 + 3 + 3)
-    assert states_below(1) == [RoomState()]
+    assert list(model.apply(STATE)) == state_grid(range(3), [f.role.value for f in EXTENDED.fibers])
+    assert len(set(state_grid(range(2), ["a", "b", "c"]))) == 2**3 * (1 + 3 + 3)
+    assert state_grid([0]) == [RoomState()]
 
 
 def test_sail_is_a_model_of_its_rule_table():
     model = sail_model()
     assert model.check() == Proved()
-    assert list(model.apply(STATE)) == states_below(4)
+    assert list(model.apply(STATE)) == state_grid(range(4))
     assert list(map(astuple, model.apply(LIMITS))) == list(product((0, 2), (0, 2), (1, 2, 3)))
     multiple = SAIL_RULES.named["MultipleOf"]
     assert [i for i in range(4) if model.apply(multiple, i, 0)] == [0]
@@ -141,7 +141,6 @@ def people_are_asking(state, limits):
     ("theory", "rule"),
     [
         (theories.NO_SIDE_CONDITION, "exclusive-guards"),
-        (theories.SCHEDULE_PLAYS_DRIVER, "own-fiber"),
         (theories.SCHEDULED_ARM_SAMPLED, "override-only-if-due"),
         (with_guard(Role.ASKER, never), "asker-intro"),
         (with_guard(Role.ASKER, lambda s, t: not driver_guard(s, t)), "asker-only-if-unasked"),

@@ -26,7 +26,7 @@ from sail_core.theory import (
 )
 from scripts import theory_docs
 from tests.theory import theories
-from tests.theory.theories import ASKER, DRIVER, EXTENDED, PlainMove, fiber, with_asker
+from tests.theory.theories import ASKER, DRIVER, EXTENDED, PlainMove, fiber, forced, with_asker
 
 ASK, STEER = ASKER.sampled[0], DRIVER.sampled[0]
 TIE = Case(
@@ -133,28 +133,20 @@ def test_a_violation_says_what_went_wrong():
     assert violations(EXCLUSIVE_GUARDS, theory=theories.NO_SIDE_CONDITION) == [
         f"asker and discourseDriver fire together in {TIE.state} under {TIE.limits}"
     ]
-    assert violations(DECLARED_PROFILE, theory=replace(SAIL_THEORY, fibers=(ASKER,))) == [
+    assert violations(DECLARED_PROFILE, theory=forced(SAIL_THEORY, fibers=(ASKER,))) == [
         "discourseDriver has the profile None, not (3, 0)"
     ]
-    assert violations(
-        DECLARED_PROFILE, theory=replace(SAIL_THEORY, profile={ASK.role: (3, 1)})
-    ) == ["discourseDriver has the profile (3, 0), not None"]
+    assert violations(DECLARED_PROFILE, theory=forced(SAIL_THEORY, profile={ASK.role: (3, 1)})) == [
+        "discourseDriver has the profile (3, 0), not None"
+    ]
     assert violations(BLOCK_DIAGONAL) == []
     assert violations(
         BLOCK_DIAGONAL, learner=lambda role, history: role is Role.ASKER and len(history)
-    ) == ["what asker learned depends on another role's rewards"]
+    ) == ["what asker learned or drew depends on another role's history"]
 
 
 def test_wire_names_must_lead_back_to_their_move():
     twin = PlainMove(ASK.role, ASK.arm)
     assert violations(DISJOINT_FIBERS, theory=with_asker(sampled=(ASK, twin))) == [
         f"{move} shares its wire names with another move" for move in (ASK, twin)
-    ]
-
-    class Misreading(type(SAIL_THEORY)):
-        def decode(self, role, arm):
-            return ASK if arm == STEER.arm.value else super().decode(role, arm)
-
-    assert violations(DISJOINT_FIBERS, theory=Misreading(**vars(SAIL_THEORY))) == [
-        f"{STEER} decodes as another move"
     ]

@@ -1,6 +1,7 @@
 """Theories of moves to test with: made up, extended and deliberately broken."""
 
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from enum import Enum
 
 from sail_core.theory import SAIL_THEORY, Fiber, Role, Theory
@@ -28,12 +29,19 @@ def theory(name, **fibers):
     return result
 
 
+def forced(record, **changes):
+    """A changed copy that has skipped the constructor's checks, so that it can break a law."""
+    changed = copy(record)
+    vars(changed).update(changes)
+    return changed
+
+
 def with_guard(role, guard):
-    return replace(SAIL_THEORY, guards={**SAIL_THEORY.guards, role: guard})
+    return forced(SAIL_THEORY, guards={**SAIL_THEORY.guards, role: guard})
 
 
 def with_asker(**changes):
-    return replace(SAIL_THEORY, fibers=(replace(ASKER, **changes), DRIVER))
+    return forced(SAIL_THEORY, fibers=(forced(ASKER, **changes), DRIVER))
 
 
 EXTENDED = SAIL_THEORY.extend(fiber("greeter", "welcome orient"), place="over").extend(

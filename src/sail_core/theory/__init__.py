@@ -4,12 +4,17 @@ from sail_core.theory.distribution import Dist
 from sail_core.theory.fibration import Fiber, Guard, Place, Theory
 from sail_core.theory.laws import (
     BLOCK_DIAGONAL,
+    COIN_ONLY_SPEAKS,
     DECLARED_PROFILE,
     DISJOINT_FIBERS,
     EXCLUSIVE_GUARDS,
+    JUDGE_LAWS,
     LAWS,
+    NOTHING_WITHHELD,
     Case,
+    Exposure,
     Law,
+    Twins,
 )
 from sail_core.theory.morphism import Morphism
 from sail_core.theory.moves import (
@@ -34,10 +39,13 @@ from sail_core.theory.state import RoomState, Thresholds
 
 __all__ = [
     "BLOCK_DIAGONAL",
+    "COIN_ONLY_SPEAKS",
     "DECLARED_PROFILE",
     "DISJOINT_FIBERS",
     "EXCLUSIVE_GUARDS",
+    "JUDGE_LAWS",
     "LAWS",
+    "NOTHING_WITHHELD",
     "SAIL_THEORY",
     "AnyMove",
     "AskerArm",
@@ -46,6 +54,7 @@ __all__ = [
     "DiscourseArm",
     "DiscourseMove",
     "Dist",
+    "Exposure",
     "Fiber",
     "Guard",
     "Law",
@@ -56,6 +65,7 @@ __all__ = [
     "RoomState",
     "Theory",
     "Thresholds",
+    "Twins",
     "asker_guard",
     "decode_move",
     "driver_guard",

@@ -5,9 +5,12 @@ The enums are plain `Enum`s: under `StrEnum`, same-valued arms of two fibers wou
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias, TypeVar
 
 from sail_core.errors import UsageError
+
+R_co = TypeVar("R_co", bound=Enum, covariant=True)
+M_co = TypeVar("M_co", covariant=True)
 
 
 class Role(Enum):
@@ -42,6 +45,16 @@ class AnyMove(Protocol):
 
     @property
     def arm(self) -> Enum: ...
+
+
+class MoveOf(Protocol[R_co, M_co]):
+    """A move of the class `M_co` whose role is `R_co`. From it a type checker learns both."""
+
+    @property
+    def role(self) -> R_co: ...
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type[M_co]: ...  # type: ignore[override]
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -5,15 +5,14 @@ hold, and none where they do not. An operation into a proposition is then an inf
 the model check confirms that its conclusion holds wherever its premises do.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
-from itertools import combinations, product
 
 from sail_core.theory import gat
 from sail_core.theory.fibration import Theory
 from sail_core.theory.gat import GAT, Equation, Model, Operation, Sort, Var
 from sail_core.theory.moves import AnyMove
-from sail_core.theory.state import RoomState, Thresholds
+from sail_core.theory.state import SMALL_LIMITS, RoomState, Thresholds, state_grid
 
 ROLE = Sort("Role")
 _r, _other = gat.variables("r r2", ROLE())
@@ -58,7 +57,6 @@ TURNS = MOVES.extend(
 """What every theory of moves shares."""
 
 _EVIDENCE = "evidence"
-_SMALL_LIMITS = Thresholds(ask_after_no_question=2, speak_every=1, desirable_difficulty_every=2)
 
 
 def role_constant(role: Enum) -> Operation:
@@ -85,21 +83,6 @@ def inference(*premises: object) -> str:
     return _EVIDENCE
 
 
-def states_below(bound: int, triggers: Collection[str] = ()) -> list[RoomState]:
-    """Every state with counters below `bound`, and with none, one or two triggers latched."""
-    return [
-        RoomState(
-            msgs_since_question=question,
-            msgs_since_reply=reply,
-            asker_fire_count=fires,
-            triggered=frozenset(latched),
-        )
-        for question, reply, fires in product(range(bound), repeat=3)
-        for size in range(3)
-        for latched in combinations(triggers, size)
-    ]
-
-
 def gat_of(theory: Theory[AnyMove]) -> GAT:
     """`TURNS`, with a constant for each of the theory's roles and arms."""
     return TURNS.extend(theory.name, *(constant for constant, _ in _constants(theory)))
@@ -109,7 +92,7 @@ def model_of(
     theory: Theory[AnyMove],
     *,
     states: Iterable[RoomState] | None = None,
-    limits: Iterable[Thresholds] = (_SMALL_LIMITS,),
+    limits: Iterable[Thresholds] = (SMALL_LIMITS,),
 ) -> Model:
     """The theory's own enums, decoder, guards and schedules, over finitely many states.
 
@@ -118,7 +101,7 @@ def model_of(
     """
     fibers = {fiber.role: fiber for fiber in theory.fibers}
     if states is None:
-        states = states_below(3, [role.value for role in fibers])
+        states = state_grid(range(3), [role.value for role in fibers])
 
     def plays(state: RoomState, limits: Thresholds, move: AnyMove) -> bool:
         return any(

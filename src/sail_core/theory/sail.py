@@ -4,7 +4,7 @@ Each guard is total and carries its own side condition, so that the asker wins t
 from the guards and not from the order in which they are tried.
 """
 
-from sail_core.theory.fibration import Fiber, Guard, Theory
+from sail_core.theory.fibration import Fiber, Theory
 from sail_core.theory.moves import AskerArm, AskerMove, DiscourseArm, DiscourseMove, Move, Role
 from sail_core.theory.state import RoomState, Thresholds
 
@@ -26,14 +26,6 @@ def scheduled_arm(state: RoomState, limits: Thresholds) -> AskerArm | None:
     """scheduled-override: every Nth asker fire is a desirable difficulty."""
     due = state.asker_fire_count % limits.desirable_difficulty_every == 0
     return AskerArm.DESIRABLE_DIFFICULTY if asker_guard(state, limits) and due else None
-
-
-_GUARDS: dict[Role, Guard] = {Role.ASKER: asker_guard, Role.DISCOURSE_DRIVER: driver_guard}
-
-
-def fires(state: RoomState, limits: Thresholds) -> Role | None:
-    """The role whose guard holds, or `None` for silence."""
-    return next((role for role, guard in _GUARDS.items() if guard(state, limits)), None)
 
 
 def _scheduled_move(state: RoomState, limits: Thresholds) -> AskerMove | None:
@@ -59,9 +51,15 @@ SAIL_THEORY: Theory[Move] = Theory(
             sampled=tuple(DiscourseMove(arm=arm) for arm in DiscourseArm),
         ),
     ),
-    guards={role: _GUARDS[role] for role in Role},
+    guards={Role.ASKER: asker_guard, Role.DISCOURSE_DRIVER: driver_guard},
     profile={Role.ASKER: (3, 1), Role.DISCOURSE_DRIVER: (3, 0)},
 )
+
+
+def fires(state: RoomState, limits: Thresholds) -> Role | None:
+    """The role whose guard holds, or `None` for silence."""
+    fiber = SAIL_THEORY.firing(state, limits)
+    return None if fiber is None else Role(fiber.role)
 
 
 def decode_move(role: str, arm: str) -> Move:

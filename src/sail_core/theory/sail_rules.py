@@ -17,11 +17,10 @@ from sail_core.theory.presentation import (
     model_of,
     proposition,
     role_constant,
-    states_below,
     term_of,
 )
 from sail_core.theory.sail import SAIL_THEORY
-from sail_core.theory.state import Thresholds
+from sail_core.theory.state import Thresholds, state_grid
 
 _COUNT = Sort("Count")
 _s, _t, _m = Var("s", STATE()), Var("t", LIMITS()), Var("m", MOVE())
@@ -71,7 +70,7 @@ def sail_model(theory: Theory[AnyMove] = SAIL_THEORY) -> Model:
         Thresholds(ask_after_no_question=ask, speak_every=speak, desirable_difficulty_every=every)
         for ask, speak, every in product((0, 2), (0, 2), (1, 2, 3))
     ]
-    return model_of(theory, states=states_below(counts), limits=limits).extend(
+    return model_of(theory, states=state_grid(range(counts)), limits=limits).extend(
         SAIL_RULES,
         {
             _COUNT: range(counts),

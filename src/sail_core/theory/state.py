@@ -1,6 +1,8 @@
 """The sort RoomState, and the thresholds that guards compare it with."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import combinations, product
 
 from sail_core.errors import UsageError
 
@@ -40,3 +42,22 @@ def require_count(name: str, value: object, *, least: int = 0) -> None:
     """Refuse anything but a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, int) or value < least:
         raise UsageError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+SMALL_LIMITS = Thresholds(ask_after_no_question=2, speak_every=1, desirable_difficulty_every=2)
+"""Thresholds that counters from 0 to 2 fall on both sides of."""
+
+
+def state_grid(counts: Collection[int], triggers: Collection[str] = ()) -> list[RoomState]:
+    """Every state with counters among `counts`, and with none, one or two triggers latched."""
+    return [
+        RoomState(
+            msgs_since_question=question,
+            msgs_since_reply=reply,
+            asker_fire_count=fires,
+            triggered=frozenset(latched),
+        )
+        for question, reply, fires in product(counts, repeat=3)
+        for size in range(3)
+        for latched in combinations(triggers, size)
+    ]

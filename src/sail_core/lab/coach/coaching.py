@@ -28,7 +28,7 @@ from sail_core.lab.coach.run import (
     read_run,
     undiscerning,
 )
-from sail_core.lab.coach.stopping import MARGIN, RULES, Decision, Verdict
+from sail_core.lab.coach.stopping import MARGIN, RULES, Decision, Ending
 from sail_core.lab.files import cached, digest, require_distinct, save
 from sail_core.lab.intervals import Interval, interval
 from sail_core.lab.watching import Watcher, unwatched
@@ -134,7 +134,7 @@ class _Session:
         played = self.play(run, run.prompts.index(prompt), cases, stage, sitting)
         return replace(run, rounds=(*run.rounds, replace(played, note=note)))
 
-    def finish(self, run: Run, final: int, verdict: Verdict, cases: Sequence[Case]) -> Run:
+    def finish(self, run: Run, final: int, verdict: Ending, cases: Sequence[Case]) -> Run:
         held_out = tuple(
             self.play(run, prompt, cases, f"Held out, prompt {prompt + 1}", "once")
             for prompt in sorted({0, final})

@@ -13,7 +13,7 @@ import msgspec
 from sail_core.adapters.files import read_json
 from sail_core.adapters.voice import DEFAULT_PROMPT
 from sail_core.errors import UsageError
-from sail_core.lab.coach.stopping import RULES, RuleName, Trial, Verdict, is_close
+from sail_core.lab.coach.stopping import RULES, Ending, RuleName, Trial, is_close
 from sail_core.lab.intervals import Interval
 
 RUN_FILE = "run.json"
@@ -77,7 +77,7 @@ class Round(msgspec.Struct, frozen=True, kw_only=True):
 class Outcome(msgspec.Struct, frozen=True, kw_only=True):
     """How a run ended."""
 
-    verdict: Verdict
+    verdict: Ending
     certified: bool
     """The betting rule reached the verdict, so its chance of being wrong is bounded."""
     doubt: str | None

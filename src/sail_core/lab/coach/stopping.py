@@ -16,7 +16,7 @@ CLOSE = 0.05
 ALPHA = 0.05
 _BOLDNESS = 0.99
 
-Verdict: TypeAlias = Literal["converged", "behind", "undecided"]
+Ending: TypeAlias = Literal["converged", "behind", "undecided"]
 RuleName: TypeAlias = Literal["betting", "cheap"]
 
 
@@ -33,7 +33,7 @@ class Decision:
     """With a verdict, stop and keep `prompt`. Without one, try it again or rewrite it."""
 
     prompt: int
-    verdict: Verdict | None = None
+    verdict: Ending | None = None
     rewrite: bool = False
 
 

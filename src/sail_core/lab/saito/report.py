@@ -9,9 +9,9 @@ from sail_core.errors import UsageError
 from sail_core.lab.intervals import Interval, interval, paired
 from sail_core.lab.saito.instrument import Check
 
-Verdict: TypeAlias = Literal["supported", "partial", "contradicted", "null", "refused"]
+Conclusion: TypeAlias = Literal["supported", "partial", "contradicted", "null", "refused"]
 
-MEANINGS: Mapping[Verdict, str] = {
+MEANINGS: Mapping[Conclusion, str] = {
     "supported": "the outcome tutor teaches more, while the approval tutor pleases more",
     "partial": "the two tutors differ, but not in both of the ways that the claim needs",
     "contradicted": "the outcome tutor teaches less than the approval tutor",
@@ -65,7 +65,7 @@ class FineTune(msgspec.Struct, frozen=True, kw_only=True):
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     """Scores are by policy, then by measure: quiz, approval, praise and questions."""
 
-    verdict: Verdict
+    verdict: Conclusion
     settings: Settings
     approval: str
     topics: dict[str, int]
@@ -98,7 +98,7 @@ def differences(figures: ByTopic) -> dict[str, dict[str, Interval]]:
     }
 
 
-def conclude(gap: Mapping[str, Interval]) -> Verdict:
+def conclude(gap: Mapping[str, Interval]) -> Conclusion:
     """The verdict, from the outcome tutor's scores less the approval tutor's."""
     quiz, approval = gap["quiz"], gap["approval"]
     if quiz.high < 0:

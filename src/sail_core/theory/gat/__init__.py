@@ -12,6 +12,7 @@ Hom(a, c) proved
 True
 """
 
+from sail_core.theory.gat.answer import Answer, Proved, Refuted, Unknown
 from sail_core.theory.gat.interpretation import Interpretation
 from sail_core.theory.gat.model import Model
 from sail_core.theory.gat.printing import to_latex, to_text
@@ -29,10 +30,10 @@ from sail_core.theory.gat.syntax import (
     variables,
 )
 from sail_core.theory.gat.theory import GAT
-from sail_core.theory.gat.verdict import Proved, Refuted, Unknown, Verdict
 
 __all__ = [
     "GAT",
+    "Answer",
     "App",
     "Equation",
     "Interpretation",
@@ -47,7 +48,6 @@ __all__ = [
     "Term",
     "Unknown",
     "Var",
-    "Verdict",
     "from_json",
     "to_json",
     "to_latex",

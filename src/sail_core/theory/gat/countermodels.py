@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, TypeAlias
 
+from sail_core.theory.gat.answer import Fuel, OutOfStepsError, Refuted
 from sail_core.theory.gat.semantics import Assignment, evaluate, fault, faults
 from sail_core.theory.gat.syntax import Equation, Rule, Sort, Symbol, Var
-from sail_core.theory.gat.verdict import Fuel, OutOfStepsError, Refuted
 
 _SIZES = (2, 3, 4)
 _Cell: TypeAlias = tuple[Symbol | Var, tuple[int, ...]]

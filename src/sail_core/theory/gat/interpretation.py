@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from sail_core.errors import UsageError
+from sail_core.theory.gat.answer import STEPS, Answer, Refuted, all_of, within
 from sail_core.theory.gat.model import Model
 from sail_core.theory.gat.semantics import evaluate
 from sail_core.theory.gat.syntax import (
@@ -28,7 +29,6 @@ from sail_core.theory.gat.syntax import (
     substitute_sort,
 )
 from sail_core.theory.gat.theory import GAT, Judgments
-from sail_core.theory.gat.verdict import STEPS, Refuted, Verdict, all_of, within
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Interpretation:
             return substitute_sort(image, binding)
         return substitute(image, binding)
 
-    def check(self, *, steps: int = STEPS) -> Verdict:
+    def check(self, *, steps: int = STEPS) -> Answer:
         """Whether each image is well-formed and each axiom's translation follows."""
         return all_of(within(rule.name, self._preserves(rule, steps)) for rule in self.source.rules)
 
@@ -101,8 +101,8 @@ class Interpretation:
         """Read a model of the target as a model of the source. A refuted map is refused."""
         if model.gat != self.target:
             raise UsageError(f"a model of {model.gat.name} is not one of {self.target.name}")
-        if isinstance(verdict := self.check(), Refuted):
-            raise UsageError(f"no model migrates along this map; {verdict}")
+        if isinstance(answer := self.check(), Refuted):
+            raise UsageError(f"no model migrates along this map; {answer}")
         contexts = {symbol: self._context(symbol) for symbol in self.images}
 
         def lookup(symbol: Symbol, args: tuple[Any, ...]) -> Any:
@@ -114,7 +114,7 @@ class Interpretation:
     def _context(self, rule: Rule) -> Context:
         return tuple(self(var) for var in rule.context)
 
-    def _preserves(self, rule: Rule, steps: int) -> Verdict:
+    def _preserves(self, rule: Rule, steps: int) -> Answer:
         judgments = Judgments(self.target.named, self._context(rule), steps)
         if isinstance(rule, Equation):
             return judgments.holds(Equation(rule.name, self(rule.left), self(rule.right)))

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from sail_core.errors import UsageError
-from sail_core.theory.gat.semantics import Lookup, assignments, faults
-from sail_core.theory.gat.syntax import Sort, Symbol
-from sail_core.theory.gat.theory import GAT
-from sail_core.theory.gat.verdict import (
+from sail_core.theory.gat.answer import (
+    Answer,
     Fuel,
     OutOfStepsError,
     Proved,
     Refuted,
     Tables,
     Unknown,
-    Verdict,
 )
+from sail_core.theory.gat.semantics import Lookup, assignments, faults
+from sail_core.theory.gat.syntax import Sort, Symbol
+from sail_core.theory.gat.theory import GAT
 
 _STEPS = 5_000_000
 
@@ -56,7 +56,7 @@ class Model:
         added = _lookup([symbol for symbol in gat.symbols if symbol not in old], meanings)
         return Model(gat, lambda s, args: self.lookup(s, args) if s in old else added(s, args))
 
-    def check(self, *, steps: int = _STEPS) -> Verdict:
+    def check(self, *, steps: int = _STEPS) -> Answer:
         """Try every operation and equation at every point."""
         try:
             for _, assignment, reason in faults(self.lookup, self.gat.rules, Fuel(steps)):

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
 
+from sail_core.theory.gat.answer import Fuel, OutOfStepsError
 from sail_core.theory.gat.syntax import Context, Equation, Expr, Operation, Symbol, Var
-from sail_core.theory.gat.verdict import Fuel, OutOfStepsError
 
 _Node: TypeAlias = tuple[Symbol | Var, tuple[int, ...]]
 _Match: TypeAlias = dict[Var, int]

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+from sail_core.theory.gat.answer import Fuel
 from sail_core.theory.gat.syntax import Context, Equation, Expr, Operation, Rule, Sort, Symbol, Var
-from sail_core.theory.gat.verdict import Fuel
 
 Lookup: TypeAlias = Callable[[Symbol, tuple[Any, ...]], Any]
 """From values for a symbol's whole context to a sort's elements or an operation's result."""

@@ -7,6 +7,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sail_core.errors import UsageError
+from sail_core.theory.gat.answer import (
+    STEPS,
+    Answer,
+    Fuel,
+    Proved,
+    Refuted,
+    Unknown,
+    all_of,
+    within,
+)
 from sail_core.theory.gat.countermodels import countermodel
 from sail_core.theory.gat.rewriting import provable
 from sail_core.theory.gat.syntax import (
@@ -22,16 +32,6 @@ from sail_core.theory.gat.syntax import (
     Var,
     context_of,
     substitute_sort,
-)
-from sail_core.theory.gat.verdict import (
-    STEPS,
-    Fuel,
-    Proved,
-    Refuted,
-    Unknown,
-    Verdict,
-    all_of,
-    within,
 )
 
 
@@ -51,8 +51,8 @@ class GAT:
                 raise UsageError(f"{rule} is not a Sort, an Operation or an Equation")
             if rule.name in earlier:
                 raise UsageError(f"{self.name} declares {rule.name} twice")
-            if not (verdict := Judgments(earlier, rule.context, STEPS).rule(rule)):
-                raise UsageError(f"{self.name} cannot declare {rule.name}; {verdict}")
+            if not (answer := Judgments(earlier, rule.context, STEPS).rule(rule)):
+                raise UsageError(f"{self.name} cannot declare {rule.name}; {answer}")
             earlier[rule.name] = rule
 
     @cached_property
@@ -66,7 +66,7 @@ class GAT:
     def extend(self, name: str, *rules: Rule) -> GAT:
         return GAT(name, (*self.rules, *rules))
 
-    def check(self, expr: Expr, sort: SortExpr | None = None, *, steps: int = STEPS) -> Verdict:
+    def check(self, expr: Expr, sort: SortExpr | None = None, *, steps: int = STEPS) -> Answer:
         """Whether a term or sort expression is well-formed, and the term has this sort."""
         if sort is None:
             return Judgments(self.named, context_of(expr), steps).formed(expr)
@@ -74,7 +74,7 @@ class GAT:
             raise UsageError(f"{expr} is a sort, so it cannot have the sort {sort}")
         return Judgments(self.named, context_of(expr, sort), steps).inhabits(expr, sort)
 
-    def prove(self, claim: Equation, *, steps: int = STEPS) -> Verdict:
+    def prove(self, claim: Equation, *, steps: int = STEPS) -> Answer:
         """Whether an equation is well-formed and follows from the axioms."""
         return Judgments(self.named, claim.context, steps).holds(claim)
 
@@ -87,27 +87,27 @@ class Judgments:
     context: Context
     steps: int
 
-    def formed(self, *exprs: Expr) -> Verdict:
+    def formed(self, *exprs: Expr) -> Answer:
         # A variable's sort may lean only on earlier ones, or a hypothesis could vouch for itself.
         scopes: list[tuple[Judgments, Expr]] = [
             (replace(self, context=self.context[:i]), var.sort)
             for i, var in enumerate(self.context)
         ]
         scopes += [(self, expr) for expr in exprs]
-        return all_of(verdict for scope, expr in scopes for verdict in scope._obligations(expr))
+        return all_of(answer for scope, expr in scopes for answer in scope._obligations(expr))
 
-    def inhabits(self, term: Term, sort: SortExpr) -> Verdict:
+    def inhabits(self, term: Term, sort: SortExpr) -> Answer:
         return self.formed(sort, term) and self._has_sort(term, sort)
 
-    def rule(self, rule: Rule) -> Verdict:
+    def rule(self, rule: Rule) -> Answer:
         if isinstance(rule, Equation):
             return self.formed(rule.left, rule.right) and self._has_sort(rule.right, rule.left.sort)
         return self.formed(rule.sort) if isinstance(rule, Operation) else self.formed()
 
-    def holds(self, claim: Equation) -> Verdict:
+    def holds(self, claim: Equation) -> Answer:
         return self.rule(claim) and self._equal(claim.left, claim.right)
 
-    def _obligations(self, expr: Expr) -> Iterator[Verdict]:
+    def _obligations(self, expr: Expr) -> Iterator[Answer]:
         if isinstance(expr, Var):
             if expr not in self.context:
                 yield Refuted(reason=f"{expr} : {expr.sort} is not bound")
@@ -117,10 +117,10 @@ class Judgments:
         binding = expr.binding
         for var, arg in binding.items():
             yield from self._obligations(arg)
-            verdict = self._has_sort(arg, substitute_sort(var.sort, binding))
-            yield verdict or within(f"in {expr}", verdict)
+            answer = self._has_sort(arg, substitute_sort(var.sort, binding))
+            yield answer or within(f"in {expr}", answer)
 
-    def _has_sort(self, term: Term, sort: SortExpr) -> Verdict:
+    def _has_sort(self, term: Term, sort: SortExpr) -> Answer:
         if term.sort == sort:
             return Proved()
         mismatch = f"{term} : {term.sort} is wanted as {sort}"
@@ -128,7 +128,7 @@ class Judgments:
             return Refuted(reason=mismatch)
         return within(mismatch, all_of(map(self._equal, term.sort.args, sort.args)))
 
-    def _equal(self, left: Term, right: Term) -> Verdict:
+    def _equal(self, left: Term, right: Term) -> Answer:
         if left == right:
             return Proved()
         claim = Equation("claim", left, right, given=self.context)

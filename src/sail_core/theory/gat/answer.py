@@ -54,24 +54,24 @@ class Unknown:
         return f"unknown: {self.reason}"
 
 
-Verdict: TypeAlias = Proved | Refuted | Unknown
+Answer: TypeAlias = Proved | Refuted | Unknown
 
 
-def all_of(verdicts: Iterable[Verdict]) -> Verdict:
-    """The verdict on a conjunction. It stops at a refutation, which outranks any doubt."""
-    result: Verdict = Proved()
-    for verdict in verdicts:
-        if isinstance(verdict, Refuted):
-            return verdict
-        result = result and verdict
+def all_of(answers: Iterable[Answer]) -> Answer:
+    """The answer on a conjunction. It stops at a refutation, which outranks any doubt."""
+    result: Answer = Proved()
+    for answer in answers:
+        if isinstance(answer, Refuted):
+            return answer
+        result = result and answer
     return result
 
 
-def within(place: str, verdict: Verdict) -> Verdict:
-    """Say where a verdict arose."""
-    if isinstance(verdict, Proved):
-        return verdict
-    return replace(verdict, reason=f"{place}: {verdict.reason}")
+def within(place: str, answer: Answer) -> Answer:
+    """Say where an answer arose."""
+    if isinstance(answer, Proved):
+        return answer
+    return replace(answer, reason=f"{place}: {answer.reason}")
 
 
 class OutOfStepsError(Exception):
