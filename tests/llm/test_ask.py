@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from sail_core.adapters.llm import ChatReply, MalformedReplyError, OpenAIChat, ask
+from sail_core.adapters.llm import ChatReply, ChatRequest, MalformedReplyError, OpenAIChat, ask
 from sail_core.errors import MissingExtraError, ModelError, UsageError
 from tests.llm.servers import drips, fails, hangs, hangs_up, raw, says
 
@@ -28,13 +28,65 @@ def test_a_busy_model_is_tried_again(server, model):
     assert ask(model, "hi") == "at last"
 
 
-@pytest.mark.parametrize(("status", "attempts"), [(429, 4), (503, 4), (400, 1), (401, 1), (500, 1)])
+@pytest.mark.parametrize(
+    ("status", "attempts"),
+    [(429, 4), (500, 4), (502, 4), (503, 4), (504, 4), (529, 4), (400, 1), (401, 1)],
+)
 def test_attempts_are_bounded(server, model, status, attempts):
     server.script = [fails(status)]
     with pytest.raises(ModelError, match=str(status)) as caught:
         ask(model, "hi")
     assert len(server.requests) == attempts
     assert "\n" not in str(caught.value)
+
+
+def test_an_empty_account_is_not_called_busy(server, model):
+    server.script = [raw(b'{"error": {"message": "Pay", "code": "insufficient_quota"}}', 429)]
+    with pytest.raises(ModelError, match="out of credit"):
+        ask(model, "hi")
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["<think>\n3? No.\n</think>\n\n7", " <Thinking>3</Thinking>7", "3? No.</think>\n7"]
+)
+def test_reasoning_is_no_part_of_the_answer(server, model, text):
+    server.script = [says(text)]
+    assert ask(model, "hi", parse=int) == 7
+
+
+def test_an_answer_may_mention_the_tags(server, model):
+    server.script = [says("Reason in <think></think> tags.")]
+    assert ask(model, "hi") == "Reason in <think></think> tags."
+
+
+def test_a_model_that_runs_out_while_reasoning_gets_more_room(server, model):
+    server.script = [says(None, "length"), says("<think>Well", "length"), says("7")]
+    assert ask(model, "hi") == "7"
+    server.script = [says("", "length")]
+    with pytest.raises(MalformedReplyError, match="cut short"):
+        ask(model, "hi", max_tokens=8192)
+    limits = [request.body["max_tokens"] for request in server.requests]
+    assert limits == [1024, 4096, 16384, 8192, 16384]
+
+
+@pytest.mark.parametrize(
+    ("host", "options", "fields"),
+    [
+        ("api.openai.com", {}, {"max_completion_tokens": 9}),
+        ("eu.api.openai.com", {}, {"max_completion_tokens": 9}),
+        ("school.openai.azure.com", {}, {"max_completion_tokens": 9}),
+        ("school.services.ai.azure.com", {}, {"max_completion_tokens": 9}),
+        ("api.openai.com.example", {}, {"max_tokens": 9}),
+        ("proxy.example", {"max_completion_tokens": 5}, {"max_completion_tokens": 5}),
+        ("proxy.example", {"max_tokens": None}, {}),
+    ],
+)
+def test_each_host_gets_the_limit_that_it_knows(host, options, fields):
+    """The body is built and never sent."""
+    model = OpenAIChat("tiny", base_url=f"https://{host}/v1", api_key="k", options=options)
+    request = ChatRequest(messages=[], max_tokens=9, temperature=None, timeout=1)
+    assert model._fields(request) == fields
 
 
 def test_a_wait_past_the_timeout_is_not_begun(server, model):
@@ -76,6 +128,9 @@ def test_a_dropped_connection_names_the_model(server, model):
     ("fault", "details"),
     [
         (says("12345", "length"), "finish_reason='length', length=5"),
+        (says("123", "abort"), "cut short"),
+        (says("123", "a reason that nobody has heard of"), "cut short"),
+        (says("<think>It is 7"), "it is empty"),
         (says("", "content_filter"), "finish_reason='content_filter', length=0"),
         (says(None, "tool_calls"), "finish_reason='tool_calls', length=0"),
         (says("seven"), "finish_reason='stop', length=5"),
@@ -124,6 +179,12 @@ def test_a_spec_names_its_own_key(server, monkeypatch):
         ("tiny@ftp://127.0.0.1", "must be http"),
         ("tiny@http://127.0.0.1:port", "must be http"),
         ("tiny@localhost:8000/v1", "must be http"),
+        ("llama3@localhost/v1", "must be http"),
+        ("llama3@localhost", "must be http"),
+        ("llama3@[::1]/v1#sk-pasted", "must be http"),
+        ("llama3@http//localhost", "must be http"),
+        ("llama3 http://localhost", "must be http"),
+        ("http://localhost/v1", "must be http"),
         ("tiny@http://127.0.0.1/v1#sk-pasted", "is not set"),
     ],
 )

@@ -42,7 +42,7 @@ def test_a_failure_falls_back_to_the_template(server, model, turn, fault, caplog
         "See https://example.org/a?b=1",
         "???",
         "Why is that so? " * 40,
-        "<think>They want a question.</think> Why is that so?",
+        "Why is that so? <think>",
         "Person 2, why is that so?",
     ],
 )
