@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import takewhile
 from typing import Literal
 
 from sail_core import SAIL
 from sail_core.judge import Extension, Phrasing, Scene, Tactic, Trigger, tactic
-from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score, Signals
+from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score
 from sail_core.theory import Fiber
 
 Host = Enum("Host", {"HOST": "host"})
@@ -27,14 +28,14 @@ class Monologue:
 
 
 def run_length(run: int, line: Line, scene: Scene) -> int:
-    return run + 1 if len({each.author for each in scene.lines[-2:]}) == 1 else 1
+    return len(list(takewhile(lambda each: each.author == line.author, reversed(scene.lines))))
 
 
 def find(scene: Scene) -> Monologue | None:
     return Monologue((scene.cue,)) if scene.cue else None
 
 
-def score(focus: Monologue, replies: Sequence[Line], signals: Signals) -> Score:
+def score(focus: Monologue, replies: Sequence[Line]) -> Score:
     others = [reply for reply in replies if reply.author != focus.sources[0].author]
     return Score(value=len(others) / len(replies), reason=Why.SHARE)
 

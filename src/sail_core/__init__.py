@@ -1,5 +1,6 @@
 """Decide when a chat bot should ask or steer, and learn from what people say next."""
 
+from sail_core.chat.course import Fact
 from sail_core.errors import SailError
 from sail_core.judge import (
     LESSON,
@@ -14,7 +15,6 @@ from sail_core.judge import (
     Tactic,
     Turn,
 )
-from sail_core.rewards import Fact
 from sail_core.theory import (
     AskerArm,
     AskerMove,

@@ -20,8 +20,12 @@ class StoreError(SailError):
     """A store could not be opened, read or written. What it held is unchanged."""
 
 
+class DamagedRecordError(StoreError):
+    """One record in a store cannot be decoded. The rest of the store can still be used."""
+
+
 class ModelError(SailError):
-    """A language model failed, or gave a reply that cannot be used."""
+    """A model could not be loaded, failed, or gave a reply that cannot be used."""
 
 
 class MissingExtraError(SailError, ImportError):

@@ -1,40 +1,106 @@
 """The owner's material: topics and their key points. It is the only answer key."""
 
-from msgspec import Struct
+from collections.abc import Callable, Iterator
+from datetime import date
 
-from sail_core.chat.line import Line
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sail_core.chat.reading import Reading
 from sail_core.errors import UsageError
 
 MAX_PART = 200
+MAX_FACTS = 500
 
 
 class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A subject, a predicate and an object, such as "the Calvin cycle", "needs", "ATP"."""
+    """A key point, such as "the Calvin cycle", "runs in", "the stroma". Recall hides the object."""
 
     subject: str
     predicate: str
     object: str
-    negated: bool = False
-    """The predicate denies the object, as "is not" does."""
-    confidence: float = 1.0
-    disputed: bool = False
-    source: Line | None = None
-    """The message that stated it, or `None` for a lesson's key point."""
+    topic: str | None = None
+    """The name of the topic that it belongs to."""
+    note: str | None = None
+    """The line of the notes that it came from."""
 
     def __post_init__(self) -> None:
         for part in (self.subject, self.predicate, self.object):
             if not isinstance(part, str) or not 0 < len(part.strip()) <= MAX_PART:
                 raise UsageError(f"each part of a fact must be text of 1 to {MAX_PART} characters")
-        for name, kind in (("negated", bool), ("disputed", bool), ("source", Line | None)):
-            if not isinstance(value := getattr(self, name), kind):
-                raise UsageError(f"{value!r} cannot be a fact's {name}")
-        if type(self.confidence) not in (int, float) or not 0 <= self.confidence <= 1:
-            raise UsageError(f"confidence must be a float from 0 to 1, not {self.confidence!r}")
+
+    @property
+    def cue(self) -> str:
+        return f"{self.subject} {self.predicate}"
 
     @property
     def sentence(self) -> str:
-        return f"{self.subject} {self.predicate} {self.object}"
+        return f"{self.cue} {self.object}"
+
+
+class Topic(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A heading of a course, or the topic in a room's settings."""
+
+    name: str
+    start: date | None = None
+    end: date | None = None
+    reading: Reading = Reading()
+    """The judge fills this in."""
+
+
+class Course(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a room is taught. Iterating over it gives its key points."""
+
+    facts: tuple[Fact, ...] = ()
+    topics: tuple[Topic, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.facts) > MAX_FACTS or not all(isinstance(f, Fact) for f in self.facts):
+            raise UsageError(f"a room's key points must be at most {MAX_FACTS} Facts")
+
+    def __iter__(self) -> Iterator[Fact]:
+        return iter(self.facts)
+
+
+class KeyPoint(Struct, frozen=True, kw_only=True):
+    """A fact, with the readings of its sentence and of the part that recall hides."""
+
+    fact: Fact
+    reading: Reading = Reading()
+    answer: Reading = Reading()
+
+
+class Syllabus(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A course as a room holds it, with readings."""
+
+    points: tuple[KeyPoint, ...] = ()
+    topics: tuple[Topic, ...] = ()
+
+    @staticmethod
+    def of(course: Course) -> "Syllabus":
+        return Syllabus(points=tuple(KeyPoint(fact=f) for f in course), topics=course.topics)
 
     @property
-    def sources(self) -> tuple[Line, ...]:
-        return () if self.source is None else (self.source,)
+    def course(self) -> Course:
+        topics = tuple(replace(topic, reading=Reading()) for topic in self.topics)
+        return Course(facts=tuple(point.fact for point in self.points), topics=topics)
+
+    def texts(self) -> Iterator[tuple[str, Reading]]:
+        """Each text that has a reading, with that reading."""
+        yield from ((topic.name, topic.reading) for topic in self.topics)
+        for point in self.points:
+            yield from ((point.fact.sentence, point.reading), (point.fact.object, point.answer))
+
+    def read(self, read: Callable[[str, Reading], Reading]) -> "Syllabus":
+        """With each reading replaced by what `read` makes of the text and its old reading."""
+        return Syllabus(
+            points=tuple(
+                KeyPoint(
+                    fact=point.fact,
+                    reading=read(point.fact.sentence, point.reading),
+                    answer=read(point.fact.object, point.answer),
+                )
+                for point in self.points
+            ),
+            topics=tuple(replace(t, reading=read(t.name, t.reading)) for t in self.topics),
+        )

@@ -9,6 +9,9 @@ from sail_core.errors import UsageError
 MAX_NAME = 512
 """The longest room, id, author or thread, in characters."""
 
+MAX_TEXT = 2000
+"""How many characters of a message are read."""
+
 SURROGATE = re.compile("[\ud800-\udfff]")
 """Half of a pair, which a str can hold and UTF-8 cannot."""
 
@@ -33,6 +36,8 @@ class Message:
     """It is addressed to your bot, so it is no question to the room and is never quoted."""
     edited: bool = False
     """It is the new form of the earlier message with this id."""
+    edited_at: datetime | None = None
+    """When the edit was made, if the service says. It puts edits in order that arrive out of it."""
     private: bool = False
     """It is not for the room's eyes, so it is neither counted, quoted nor kept."""
 
@@ -47,6 +52,14 @@ class Message:
         if not isinstance(self.text, str):
             raise UsageError(f"text must be a str, not {type(self.text).__name__}")
         require_aware("at", self.at)
+        if self.edited_at is not None:
+            require_aware("edited_at", self.edited_at)
+
+
+def readable(text: str) -> str:
+    """The part of a text that is read, with any half of a surrogate pair replaced."""
+    read = text[:MAX_TEXT]
+    return read if read.isascii() else SURROGATE.sub("\ufffd", read)
 
 
 def require_name(field: str, value: object) -> None:
@@ -55,8 +68,8 @@ def require_name(field: str, value: object) -> None:
         raise UsageError(f"{field} must be a str, not {type(value).__name__}")
     if not 0 < len(value) <= MAX_NAME:
         raise UsageError(f"{field} must have 1 to {MAX_NAME} characters, not {len(value)}")
-    if not value.isascii() and SURROGATE.search(value):
-        raise UsageError(f"{field} is not valid Unicode: {value!a}")
+    if "\0" in value or (not value.isascii() and SURROGATE.search(value)):
+        raise UsageError(f"{field} has a null or is not valid Unicode: {value!a}")
 
 
 def require_aware(field: str, value: object) -> None:

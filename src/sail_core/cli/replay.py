@@ -14,10 +14,10 @@ import click
 
 from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
 from sail_core.adapters.chats import DateOrder
+from sail_core.chat.message import MAX_TEXT
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
 from sail_core.cli.recorded import account, account_as_data, chat_options, load_chat
 from sail_core.judge import Scored
-from sail_core.judge.engine.room import MAX_TEXT
 from sail_core.theory import wire
 
 EXAMPLE = files("sail_core.cli") / "study-group.model-written.jsonl"

@@ -1,11 +1,11 @@
 """Decides whether a playbook may use a store, and moves evidence when its arms have changed."""
 
 import secrets
-from datetime import UTC, datetime
 
 from sail_core.errors import StoreError, UsageError
+from sail_core.judge.engine.clock import NEVER
 from sail_core.judge.engine.events import Migrated
-from sail_core.judge.engine.learning import learn
+from sail_core.judge.engine.rules import Rules
 from sail_core.judge.playbook.playbook import Playbook
 from sail_core.judge.store import Charter, Store
 from sail_core.theory import AnyMove, Morphism, wire
@@ -13,22 +13,22 @@ from sail_core.theory import AnyMove, Morphism, wire
 
 def admit(
     store: Store,
-    playbook: Playbook[AnyMove],
+    rules: Rules[AnyMove],
     *,
     seed: int | None,
     migrate: Morphism[AnyMove, AnyMove] | None,
-    half_life: float | None,
 ) -> int:
     """Bind the store to this playbook, and return the seed to play with."""
-    name, moves = playbook.theory.name, tuple(map(playbook.key, playbook.theory.moves))
+    playbook, migration = rules.playbook, None
+    name, moves = playbook.theory.name, tuple(map(rules.key, playbook.theory.moves))
     if migrate is not None:
         _require_visible(migrate, playbook)
-    with store.transaction():
+    with store.transaction(""):
         old = store.charter()
         if old is not None:
             before, after = {key[:2] for key in old.moves}, {key[:2] for key in moves}
             if migrate is not None and (before - after or old.playbook != name):
-                _migrate(store, old, playbook, migrate, half_life)
+                migration = _migration(store, old, rules, migrate)
             elif old.playbook != name:
                 raise StoreError(
                     f"the store belongs to the playbook {old.playbook!r}, not {name!r}"
@@ -42,7 +42,7 @@ def admit(
         if seed is None:
             seed = secrets.randbits(63) if old is None else old.seed
         if (charter := Charter(playbook=name, moves=moves, seed=int(seed))) != old:
-            store.put_charter(charter)
+            store.put_charter(charter, migration, rules.half_life_seconds)
     return seed
 
 
@@ -54,26 +54,19 @@ def _require_visible(morphism: Morphism[AnyMove, AnyMove], playbook: Playbook[An
         raise UsageError(f"the playbook still has {_names(moved)}; a migration must retire a name")
 
 
-def _migrate(
-    store: Store,
-    old: Charter,
-    playbook: Playbook[AnyMove],
-    morphism: Morphism[AnyMove, AnyMove],
-    half_life: float | None,
-) -> None:
+def _migration(
+    store: Store, old: Charter, rules: Rules[AnyMove], morphism: Morphism[AnyMove, AnyMove]
+) -> Migrated:
+    playbook = rules.playbook
     images = {wire(move): morphism(move) for move in morphism.source.moves}
     kept = {wire(move) for move in playbook.theory.moves}
     if unknown := {key[:2] for key in old.moves} - images.keys() - kept:
         raise StoreError(f"the migration does not say what became of {_names(unknown)}")
     if strangers := {wire(move) for move in images.values() if move not in playbook.tactics}:
         raise UsageError(f"the migration leads to {_names(strangers)}, which the playbook lacks")
-    moves = tuple((key, playbook.key(images[key[:2]])) for key in old.moves if key[:2] in images)
-    clocks = [room.clock for name in store.rooms() if (room := store.room(name))]
-    latest = max(clocks, default=datetime.min.replace(tzinfo=UTC))
-    event = Migrated(room="", turn="", at=latest, moves=moves)
-    for scope in store.scopes():
-        store.put_learning(scope, learn(store.learning(scope), event, half_life))
-    store.append([event])
+    moves = tuple((key, rules.key(images[key[:2]])) for key in old.moves if key[:2] in images)
+    latest = max((event.at for event in store.events()), default=NEVER)
+    return Migrated(room="", turn="", at=latest, moves=moves)
 
 
 def _names(moves: set[tuple[str, str]]) -> str:

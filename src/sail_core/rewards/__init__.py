@@ -4,7 +4,6 @@ from sail_core.chat.course import Fact
 from sail_core.chat.line import Line
 from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Focus, Recall, Thesis
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
-from sail_core.rewards.signals import ENGLISH, Signals
 from sail_core.rewards.text import (
     explains,
     has_uptake,
@@ -14,7 +13,6 @@ from sail_core.rewards.text import (
 )
 
 __all__ = [
-    "ENGLISH",
     "Choice",
     "Claim",
     "Drift",
@@ -27,7 +25,6 @@ __all__ = [
     "Proxy",
     "Recall",
     "Score",
-    "Signals",
     "Thesis",
     "explains",
     "has_uptake",

@@ -24,7 +24,6 @@ class Claim(Struct, frozen=True, kw_only=True):
 
     text: str
     line: Line
-    strength: int = 1
 
     @property
     def sources(self) -> tuple[Line, ...]:

@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 
 from sail_core.chat.line import Line
+from sail_core.chat.reading import Reading
 from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall, Thesis
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
-from sail_core.rewards.signals import Signals
+from sail_core.rewards.relations import recalls, sketch, takes_up
 
 
 class Why(Enum):
@@ -32,155 +33,71 @@ class Why(Enum):
 
 
 def _best(
-    replies: Sequence[Line],
-    signals: Signals,
-    quoted: str,
-    grade: Callable[[str], float],
-    *,
-    hit: Why,
-    miss: Why,
+    replies: Sequence[Line], grade: Callable[[Reading], float], *, hit: Why, miss: Why
 ) -> Score:
-    """The best grade of a reply that neither shows confusion nor pastes back what was quoted."""
     best = Score(value=0.0, reason=miss)
     for reply in replies:
-        if (
-            (value := float(grade(reply.text))) > best.value
-            and not signals.is_confused(reply.text)
-            and not signals.is_echo(quoted, reply.text)
-        ):
+        if not reply.reading.confused and (value := float(grade(reply.reading))) > best.value:
             best = Score(value=value, reason=hit, evidence=(reply,))
-            if value == 1:
-                break
     return best
 
 
-def _builds_on(point: str, reply: str, signals: Signals) -> bool:
-    """The reply takes the point up and brings at least two terms of its own."""
-    said = signals.terms(reply)
-    return (
-        len(said) > 2 and signals.has_uptake(point, reply) and len(said - signals.terms(point)) >= 2
-    )
+def _point(thesis: Thesis) -> Reading:
+    reading = thesis.sources[0].reading if thesis.text and thesis.sources else thesis.reading
+    return reading if reading.gist.terms else sketch(thesis.words)
 
 
-def _own_explanation(thesis: Thesis, replies: Sequence[Line], signals: Signals) -> Score:
-    def grade(reply: str) -> bool:
-        if not signals.explains(reply):
-            return False
-        point, said = signals.terms(thesis.words), signals.terms(reply)
-        return bool(said & point) and len(said - point) >= 2
-
+def _own_explanation(thesis: Thesis, replies: Sequence[Line]) -> Score:
+    point = _point(thesis)
     return _best(
         replies,
-        signals,
-        thesis.words,
-        grade,
+        lambda r: r.explains and takes_up(point, r),
         hit=Why.EXPLAINED,
         miss=Why.NOT_EXPLAINED,
     )
 
 
-def _recall(fact: Recall, replies: Sequence[Line], signals: Signals) -> Score:
-    answer = signals.terms(fact.answer) - signals.terms(fact.cue)
-    originals = {line.text for line in fact.sources}
+def _recall(fact: Recall, replies: Sequence[Line]) -> Score:
+    return _best(replies, lambda r: recalls(fact, r), hit=Why.RECALLED, miss=Why.NOT_RECALLED)
 
-    def grade(reply: str) -> float:
-        said = signals.terms(reply)
-        share = len(answer & said) / max(len(answer), 1)
-        scattershot = len(said) > 4 * len(answer) + 12
-        return 0.0 if share < 0.5 or scattershot or reply in originals else share
 
+def _confidence(claim: Claim, replies: Sequence[Line]) -> Score:
+    def grade(reply: Reading) -> float:
+        return 0.0 if reply.confidence is None or reply.asks else 1.0 if reply.explains else 0.5
+
+    return _best(replies, grade, hit=Why.CONFIDENCE, miss=Why.NO_CONFIDENCE)
+
+
+def _counter_case(thesis: Thesis, replies: Sequence[Line]) -> Score:
+    point = _point(thesis)
     return _best(
-        replies,
-        signals,
-        fact.cue,
-        grade,
-        hit=Why.RECALLED,
-        miss=Why.NOT_RECALLED,
+        replies, lambda r: r.objects and takes_up(point, r), hit=Why.TESTED, miss=Why.NOT_TESTED
     )
 
 
-def _confidence(claim: Claim, replies: Sequence[Line], signals: Signals) -> Score:
-    def grade(reply: str) -> float:
-        if signals.stated_confidence(reply) is None or signals.is_question(reply):
-            return 0.0
-        grounded = signals.explains(reply) or _builds_on(claim.text, reply, signals)
-        return 1.0 if grounded else 0.5
+def _feature_uptake(feature: Feature, replies: Sequence[Line]) -> Score:
+    point = sketch(f"{feature.point} {feature.rival or ''}")
+    return _best(replies, lambda r: takes_up(point, r), hit=Why.TAKEN_UP, miss=Why.NOT_TAKEN_UP)
 
+
+def _commitment(choice: Choice, replies: Sequence[Line]) -> Score:
+    both = sketch(f"{choice.first} {choice.second}")
     return _best(
         replies,
-        signals,
-        claim.text,
-        grade,
-        hit=Why.CONFIDENCE,
-        miss=Why.NO_CONFIDENCE,
-    )
-
-
-def _counter_case(thesis: Thesis, replies: Sequence[Line], signals: Signals) -> Score:
-    def grade(reply: str) -> float:
-        if not (signals.contests(reply) and _builds_on(thesis.words, reply, signals)):
-            return 0.0
-        return 1.0 if signals.explains(reply) else 0.5
-
-    return _best(
-        replies,
-        signals,
-        thesis.words,
-        grade,
-        hit=Why.TESTED,
-        miss=Why.NOT_TESTED,
-    )
-
-
-def _feature_uptake(feature: Feature, replies: Sequence[Line], signals: Signals) -> Score:
-    marked = f"{feature.point} {feature.rival or ''}"
-    return _best(
-        replies,
-        signals,
-        marked,
-        lambda reply: _builds_on(marked, reply, signals),
-        hit=Why.TAKEN_UP,
-        miss=Why.NOT_TAKEN_UP,
-    )
-
-
-def _commitment(choice: Choice, replies: Sequence[Line], signals: Signals) -> Score:
-    first, second = signals.terms(choice.first), signals.terms(choice.second)
-
-    def grade(reply: str) -> float:
-        said = signals.terms(reply)
-        leans = len(said & (first - second)) != len(said & (second - first))
-        if not leans or signals.is_question(reply):
-            return 0.0
-        if not any(signals.has_uptake(option, reply) for option in (choice.first, choice.second)):
-            return 0.0
-        return 1.0 if signals.explains(reply) else 0.5
-
-    return _best(
-        replies,
-        signals,
-        f"{choice.first} {choice.second}",
-        grade,
+        lambda r: takes_up(both, r) * (1.0 if r.explains else 0.5),
         hit=Why.CHOSEN,
         miss=Why.NOT_CHOSEN,
     )
 
 
-def _return(drift: Drift, replies: Sequence[Line], signals: Signals) -> Score:
-    goal = drift.topic or drift.question or ""
-    return _best(
-        replies,
-        signals,
-        goal,
-        lambda reply: _builds_on(goal, reply, signals),
-        hit=Why.RETURNED,
-        miss=Why.NOT_RETURNED,
-    )
+def _return(drift: Drift, replies: Sequence[Line]) -> Score:
+    goal = sketch(drift.topic or drift.question or "")
+    return _best(replies, lambda r: takes_up(goal, r), hit=Why.RETURNED, miss=Why.NOT_RETURNED)
 
 
 OWN_EXPLANATION = Proxy(
     name="own-explanation",
-    version=1,
+    version=2,
     construct="Producing an explanation rather than reading one",
     goodhart=Goodhart(
         mode=GoodhartMode.ADVERSARIAL,
@@ -192,7 +109,7 @@ OWN_EXPLANATION = Proxy(
 )
 RECALL = Proxy(
     name="recall",
-    version=1,
+    version=2,
     construct="Retrieving a fact from memory",
     goodhart=Goodhart(
         mode=GoodhartMode.ADVERSARIAL,
@@ -204,7 +121,7 @@ RECALL = Proxy(
 )
 STATED_CONFIDENCE = Proxy(
     name="stated-confidence",
-    version=1,
+    version=2,
     construct="Judging one's own knowledge before checking it",
     goodhart=Goodhart(
         mode=GoodhartMode.CAUSAL,
@@ -216,7 +133,7 @@ STATED_CONFIDENCE = Proxy(
 )
 COUNTER_CASE = Proxy(
     name="counter-case",
-    version=1,
+    version=2,
     construct="Effortful testing of an idea against a hard case",
     goodhart=Goodhart(
         mode=GoodhartMode.EXTREMAL,
@@ -228,7 +145,7 @@ COUNTER_CASE = Proxy(
 )
 FEATURE_UPTAKE = Proxy(
     name="feature-uptake",
-    version=1,
+    version=2,
     construct="Attending to the feature that matters",
     goodhart=Goodhart(
         mode=GoodhartMode.REGRESSIONAL,
@@ -240,7 +157,7 @@ FEATURE_UPTAKE = Proxy(
 )
 COMMITMENT = Proxy(
     name="commitment",
-    version=1,
+    version=2,
     construct="Making progress on a narrower problem",
     goodhart=Goodhart(
         mode=GoodhartMode.EXTREMAL,
@@ -252,7 +169,7 @@ COMMITMENT = Proxy(
 )
 RETURN_TO_GOAL = Proxy(
     name="return-to-goal",
-    version=1,
+    version=2,
     construct="Keeping up pursuit of the goal",
     goodhart=Goodhart(
         mode=GoodhartMode.CAUSAL,

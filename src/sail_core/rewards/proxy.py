@@ -10,7 +10,7 @@ import msgspec
 from sail_core.chat.line import Line
 from sail_core.errors import UsageError
 from sail_core.rewards.focus import Focus
-from sail_core.rewards.signals import Signals
+from sail_core.rewards.relations import pastes, sketch
 
 F = TypeVar("F", bound=Focus)
 
@@ -61,6 +61,7 @@ class Score:
 
 class _Why(Enum):
     SILENCE = "nobody replied"
+    PASTED = "the replies only pasted the question back"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,22 +78,22 @@ class Proxy(Generic[F]):
     """What it stands for."""
     goodhart: Goodhart
     focus: type[F]
-    score: Callable[[F, Sequence[Line], Signals], Score]
+    score: Callable[[F, Sequence[Line]], Score]
 
-    def key(self, signals: Signals) -> str:
-        """The name under which its evidence is kept."""
-        return f"{self.name}@{self.version}/{signals.name}"
+    def key(self, reader_name: str) -> str:
+        """The name under which its evidence is kept. Another reader makes it another measure."""
+        return f"{self.name}@{self.version}/{reader_name}"
 
-    def rate(
-        self, focus: str, replies: Sequence[Line], signals: Signals, *, said: str | None
-    ) -> Score:
-        """Score a stored window, whose focus is JSON. Pasting back what the bot `said` is void."""
+    def rate(self, focus: str, replies: Sequence[Line], *, draft: str | None) -> Score:
+        """Score a stored window, whose focus is JSON.
+
+        A reply that pastes back the turn's `draft` is left out, whether the turn was spoken or held.
+        """
         if not replies:
             return Score(value=0.0, reason=_Why.SILENCE)
-        score = self.score(msgspec.json.decode(focus, type=self.focus), replies, signals)
-        if said is None or not score.value:
-            return score
-        suspects = score.evidence or replies
-        pasted = [reply for reply in suspects if signals.is_echo(said, reply.text)]
-        rest = [reply for reply in replies if reply not in pasted]
-        return self.rate(focus, rest, signals, said=said) if pasted else score
+        if draft:
+            drafted = sketch(draft)
+            replies = [reply for reply in replies if not pastes(drafted, reply.reading)]
+        if not replies:
+            return Score(value=0.0, reason=_Why.PASTED)
+        return self.score(msgspec.json.decode(focus, type=self.focus), replies)

@@ -14,7 +14,7 @@ import msgspec
 
 from sail_core.errors import StoreError
 from sail_core.judge import Erasure, Event, Transcript
-from sail_core.judge.engine.learning import TALLIES, Learning, encode_learning
+from sail_core.judge.engine.learning import Learning
 from sail_core.judge.engine.room import Room
 from sail_core.judge.store import Charter
 

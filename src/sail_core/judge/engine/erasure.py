@@ -1,16 +1,17 @@
 """Which messages to remove: one rule serves forgetting, edits and retention."""
 
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import asdict
+import msgspec
 
-from sail_core.chat.message import require_name
-from sail_core.errors import UsageError
-from sail_core.rewards import Line
+from sail_core.chat.line import Line
+from sail_core.judge.engine.events import Transcript
+from sail_core.judge.engine.notes import Note
 
 
-class Erasure(Struct, frozen=True, kw_only=True):
+class Erasure(msgspec.Struct, frozen=True, kw_only=True):
     """The messages that meet every condition that is set. With none set, all of them."""
 
     author: str | None = None
@@ -24,17 +25,33 @@ class Erasure(Struct, frozen=True, kw_only=True):
             and (self.before is None or line.at < self.before)
         )
 
+    def reaches(self, record: Transcript | Note) -> bool:
+        """Whether a record must go. One with no lines holds only the bot's words, and just ages."""
+        if self.author is None and self.message is None:
+            return self.before is None or record.oldest < self.before
+        return any(map(self.covers, record.lines))
 
-class Target(Struct, frozen=True, kw_only=True):
-    """What a caller asked to have forgotten. Naming nothing must never mean everything."""
 
-    author: str | None = None
-    message: str | None = None
-    room: str | None = None
+def lines_in(stored: str) -> Iterator[Line]:
+    """The lines anywhere inside some JSON, such as a focus or a trigger's state."""
+    found: list[Line] = []
 
-    def __post_init__(self) -> None:
-        named = {field: value for field, value in asdict(self).items() if value is not None}
-        if not named:
-            raise UsageError("say what to forget: an author, a message or a room")
-        for field, value in named.items():
-            require_name(field, value)
+    def note(line: Line) -> Line:
+        found.append(line)
+        return line
+
+    with_lines(stored, note)
+    return iter(found)
+
+
+def with_lines(stored: str, change: Callable[[Line], Line]) -> str:
+    """Some JSON with each line inside it changed."""
+
+    def walk(value: Any) -> Any:
+        if isinstance(value, dict) and value.keys() >= {"id", "author", "text", "at"}:
+            return change(msgspec.convert(value, Line))
+        if isinstance(value, dict):
+            return {key: walk(each) for key, each in value.items()}
+        return [walk(each) for each in value] if isinstance(value, list) else value
+
+    return msgspec.json.encode(walk(msgspec.json.decode(stored)), order="deterministic").decode()

@@ -1,14 +1,17 @@
 """Why the judge spoke, or why it is silent."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from sail_core.judge.engine import pacing
 from sail_core.judge.engine.events import Abandoned, Event, Fired, Retracted, Scored
-from sail_core.judge.engine.fire import Silence, find_foci, guard_state, muted, out_of_turn
-from sail_core.judge.engine.room import Room
+from sail_core.judge.engine.pacing import Silence
+from sail_core.judge.engine.room import Conversation, Room
 from sail_core.judge.engine.rules import Rules
 from sail_core.judge.engine.settings import Settings
+from sail_core.judge.engine.state import State
+from sail_core.judge.engine.step import find_offers
 from sail_core.theory import AnyMove, RoomState
 
 
@@ -71,22 +74,25 @@ def _describe(event: Event) -> Iterator[str]:
 
 
 def explain(rules: Rules[AnyMove], room: Room, last_turn: Sequence[Event]) -> Explanation:
-    """Run the step function's own checks on a room, and change nothing."""
-    settings, state = room.settings or rules.settings, guard_state(room)
-    fiber = rules.playbook.theory.firing(state, settings.thresholds)
-    silence = (muted(room, settings) if room.heard else None) or out_of_turn(room, settings)
-    if silence is None and fiber is None:
+    """Run the step function's own checks on a room's latest conversation, and change nothing."""
+    latest = next(reversed(room.conversations.values()), Conversation())
+    conversation = replace(latest, undecided=True)
+    state: State[AnyMove] = State(room=room).with_conversation(conversation)
+    settings = rules.settings_of(room)
+    fibers = list(pacing.wanting(rules, room, conversation))
+    silence = pacing.silence(room, conversation, settings)
+    if silence is None and not fibers:
         silence = Silence.NO_GUARD
-    elif silence is None and fiber is not None:
-        _, foci = find_foci(rules, room, fiber, room.lines[-1].thread if room.lines else None)
-        silence = None if foci else Silence.NO_FOCUS
+    elif silence is None:
+        found = (find_offers(rules, state, f, conversation.thread, invited=False) for f in fibers)
+        silence = None if any(offers for _, offers in found) else Silence.NO_FOCUS
     return Explanation(
         room=room.name,
         heard=room.heard,
-        clock=room.clock,
-        state=state,
+        clock=room.clock.now,
+        state=pacing.guard_state(room, conversation),
         settings=settings,
-        wants=None if fiber is None else fiber.role.value,
+        wants=fibers[0].role.value if fibers else None,
         silence=silence,
         last_turn=tuple(last_turn),
     )

@@ -1,53 +1,69 @@
-"""Everything that the judge remembers of one room. It is bounded, and it round-trips as JSON."""
+"""Everything that the judge remembers of one room. It is bounded, and msgspec can store it."""
 
-from datetime import UTC, date, datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime
 
-from msgspec import Struct
-
-from sail_core.judge.engine.seen import Seen
+from sail_core.chat.course import Syllabus, Topic
+from sail_core.chat.line import Line
+from sail_core.judge.engine.clock import NEVER, Clock
 from sail_core.judge.engine.settings import Settings
-from sail_core.judge.playbook.facts import FactStore
-from sail_core.rewards import Claim, Line
+from sail_core.judge.engine.turn import FollowUp
 
-MAX_TEXT = 2000
+MAX_CONVERSATIONS = 16
 MAX_LINES = 24
-MAX_CLAIMS = 8
-MAX_IDS = 16
+MAX_IDS = 256
+
+MAIN = ""
+"""The key of a room's main conversation. Every other key is a thread's id."""
 
 
-class Watch(Struct, frozen=True, kw_only=True):
-    """A proxy that is waiting to score a window against its focus."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Watch:
+    """An arm that found a focus, and waits to score a window against it."""
 
     arm: str
-    proxy: str
     focus: str
-    """As JSON, since only the proxy knows its type."""
+    """As JSON, since only the arm's proxy knows its type."""
+    draft: str
+    """What the bot says if it plays this arm."""
 
 
-class Window(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Window:
     """An open turn, collecting the replies that will score it."""
 
     turn: str
     scope: str
     role: str
-    said: str | None
-    """`None` if the turn is held."""
+    arm: str
+    held: bool
+    invited: bool = False
     watches: tuple[Watch, ...]
     context: tuple[Line, ...]
     quoted: tuple[str, ...]
     """Ids of the messages that the foci of its arms hold, whichever arm was drawn."""
-    thread: str | None
-    fired_at: datetime
+    follow_up: str | None = None
+    """What to post if nobody earns the full reward."""
     opened: datetime
     deadline: datetime
-    size: int
+    room_left: int
+    """How many more messages it takes."""
+    replies: tuple[Line, ...] = ()
+    pushback: bool = False
     message: str | None = None
     """The id that the bot's own message got."""
-    count: int = 0
-    replies: tuple[Line, ...] = ()
+    posted: str | None = None
+    """The words that were posted, if they were not the draft's."""
+    retracted: bool = False
+
+    @property
+    def draft(self) -> str:
+        return next(watch.draft for watch in self.watches if watch.arm == self.arm)
 
 
-class Latch(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Latch:
     """A trigger that tripped, waiting until the judge can speak."""
 
     state: str
@@ -55,45 +71,84 @@ class Latch(Struct, frozen=True, kw_only=True):
     until: datetime
 
 
-class Room(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """The state that `step` takes and returns."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Conversation:
+    """A room's main line, or one of its threads."""
+
+    thread: str | None = None
+    lines: tuple[Line, ...] = ()
+    since_question: int = 0
+    since_reply: int = 0
+    since_asked: int | None = None
+    """Messages since a person last asked something. An asker's turn does not reset this one."""
+    undecided: bool = False
+    """Its latest message has not yet been considered as a moment to speak."""
+    spoke_at: datetime | None = None
+    hushed_at: datetime | None = None
+    """When someone was last in distress or abusive."""
+    pushback_at: datetime | None = None
+    windows: tuple[Window, ...] = ()
+    """At most two: one that the judge opened, and one that an invitation did."""
+    latches: dict[str, Latch] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        return self.thread or MAIN
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Room:
+    """A room's conversations, and what they share."""
 
     name: str
     settings: Settings | None = None
     """`None` follows the judge's default."""
-    clock: datetime = datetime.min.replace(tzinfo=UTC)
-    """The latest time seen, in UTC."""
-    seen: Seen = Seen()
+    syllabus: Syllabus = field(default_factory=Syllabus)
+    topic: Topic | None = None
+    """The topic in its settings, with its reading."""
+    read_by: str = ""
+    """The reader that has read every text here. Empty while some are unread."""
+    clock: Clock = field(default_factory=Clock)
+    conversations: dict[str, Conversation] = field(default_factory=dict)
+    """The one that was heard longest ago comes first."""
 
     heard: int = 0
-    heard_at: datetime | None = None
-    since_question: int = 0
-    since_reply: int = 0
-    asked: int | None = None
-    """The value of `heard` when a person last asked the room something."""
-    fires: dict[str, int] = {}
-    fired_at: datetime | None = None
+    fires: dict[str, int] = field(default_factory=dict)
+    """Each role's latest decision number."""
     last_turn: str | None = None
     day: date | None = None
+    """The day of its latest spoken turn, or `None` if the bot has never spoken here."""
     spoken_today: int = 0
 
-    lines: tuple[Line, ...] = ()
-    claims: tuple[Claim, ...] = ()
-    facts: FactStore = FactStore()
     quoted: tuple[str, ...] = ()
     """Ids of messages that recent turns were about."""
+    raised: dict[str, int] = field(default_factory=dict)
+    """For each of the owner's points that a turn brought up, the value of `heard` at the time."""
+    answered: tuple[str, ...] = ()
+    """Ids of messages that someone else has replied to."""
     posted: tuple[str, ...] = ()
     """Ids of the bot's own recent messages."""
-    window: Window | None = None
-
-    triggers: dict[str, str] = {}
+    follow_ups: tuple[FollowUp, ...] = ()
+    triggers: dict[str, str] = field(default_factory=dict)
     """Each extension role's own state, as JSON."""
-    latches: dict[str, Latch] = {}
-    sweep: datetime | None = None
-    """When next to look for text that is past its retention."""
+
+    oldest: datetime | None = None
+    """No text that is kept for this room, here or in the store, is older than this."""
+    newest: datetime | None = None
+    horizon: datetime | None = None
+    """A message from this time or before is too old to be new: its receipt may be gone."""
+
+    def conversation(self, thread: str | None) -> Conversation:
+        return self.conversations.get(thread or MAIN) or Conversation(thread=thread)
+
+    def windows(self) -> Iterator[tuple[Conversation, Window]]:
+        for conversation in self.conversations.values():
+            for window in conversation.windows:
+                yield conversation, window
 
     @property
     def due(self) -> datetime | None:
-        """When the passing of time alone will next change this room."""
-        times = (self.sweep, self.window.deadline if self.window else None)
-        return min((time for time in times if time is not None), default=None)
+        """When the room next needs a tick, for any reason but the age of its text."""
+        if self.follow_ups or self.clock.doubted:
+            return NEVER
+        return min((window.deadline for _, window in self.windows()), default=None)

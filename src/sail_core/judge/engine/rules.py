@@ -1,4 +1,4 @@
-"""The fixed inputs of the step function, and its output."""
+"""The inputs of the step function that are the same from one step to the next."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,24 +7,21 @@ from hashlib import blake2b
 from numbers import Integral
 from typing import Generic, TypeVar
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from sail_core.bandit import Belief, Policy, Prior, Thompson
-from sail_core.bandit.policies import require_policy
+from sail_core.bandit import Belief, Prior, Thompson, require_policy
+from sail_core.bandit.protocol import Policy
+from sail_core.chat.reading import Withheld
 from sail_core.errors import UsageError
-from sail_core.judge.engine.erasure import Erasure
-from sail_core.judge.engine.events import Event, Transcript
-from sail_core.judge.engine.learning import Learning, Tally, learn
+from sail_core.judge.engine.events import Key
+from sail_core.judge.engine.learning import Learning
 from sail_core.judge.engine.room import Room
-from sail_core.judge.engine.settings import Settings, require_span
-from sail_core.judge.engine.turn import Turn
+from sail_core.judge.engine.settings import Settings, require_share, require_span
 from sail_core.judge.playbook.playbook import Playbook
-from sail_core.theory import AnyMove
+from sail_core.readers import Reader, default_reader
+from sail_core.readers.screening import Veto, screen
+from sail_core.theory import AnyMove, wire
 
 M_co = TypeVar("M_co", bound=AnyMove, covariant=True)
 
-DEFAULT_HOLD = 0.1
 DEFAULT_POLICY = Thompson(floor=0.05)
 DEFAULT_RETENTION = timedelta(days=30)
 DEFAULT_SETTINGS = Settings()
@@ -37,11 +34,13 @@ def shared(room: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(Generic[M_co]):
-    """All that is the same from one step to the next. `Judge` documents each field."""
+    """A playbook, and the options with which it is played. `Judge` documents each of them."""
 
     playbook: Playbook[M_co]
     seed: int
-    hold: float = DEFAULT_HOLD
+    reader: Reader = field(default_factory=default_reader)
+    veto: Veto | None = None
+    hold: float | None = None
     settings: Settings = DEFAULT_SETTINGS
     policy: Policy = DEFAULT_POLICY
     priors: Mapping[AnyMove, Prior] = field(default_factory=dict)
@@ -50,29 +49,50 @@ class Rules(Generic[M_co]):
     retention: timedelta = DEFAULT_RETENTION
 
     def __post_init__(self) -> None:
-        for name, kind in (("playbook", Playbook), ("seed", Integral), ("settings", Settings)):
+        for name, kind in (("playbook", Playbook), ("seed", Integral), ("reader", Reader)):
             if not isinstance(value := getattr(self, name), kind):
                 raise UsageError(f"{value!r} cannot be a judge's {name}")
+        if not (isinstance(self.reader.name, str) and self.reader.name):
+            raise UsageError("a reader needs a name, since evidence is kept under it")
+        if not callable(self.scope) or not (self.veto is None or callable(self.veto)):
+            raise UsageError("scope and veto must be functions")
+        self.require_settings(self.settings)
         require_policy(self.policy)
-        if not isinstance(self.hold, int | float) or not 0 <= self.hold <= 1:
-            raise UsageError(f"hold must be a probability between 0 and 1, not {self.hold!r}")
+        require_share("hold", self.hold)
         for name, span in (("retention", self.retention), ("half_life", self.half_life)):
-            if span is not None:
+            if span is not None or name == "retention":
                 require_span(name, span, most=timedelta(days=3650))
                 if not span:
                     raise UsageError(f"{name} must be longer than zero")
-        for move in self.priors:
+        for move, prior in self.priors.items():
             if move not in self.playbook.tactics:
                 raise UsageError(f"priors has {move!r}, which is not a move of this playbook")
+            if not isinstance(prior, Prior):
+                raise UsageError(f"the prior of {move.arm.value} must be a Prior, not {prior!r}")
+
+    def require_settings(self, settings: object) -> None:
+        """Refuse settings that this playbook cannot be played with."""
+        if not isinstance(settings, Settings):
+            raise UsageError(f"settings must be a Settings, not {settings!r}")
+        known = [move.arm.value for move in self.playbook.theory.moves]
+        if unknown := sorted(map(str, set(settings.arms or ()).difference(known))):
+            raise UsageError(f"{', '.join(unknown)} is not one of the arms {', '.join(known)}")
 
     @property
     def half_life_seconds(self) -> float | None:
         return None if self.half_life is None else self.half_life.total_seconds()
 
-    @property
-    def sweep_interval(self) -> timedelta:
-        """How often a room is searched for old text: daily, at the default retention."""
-        return self.retention / 30
+    def settings_of(self, room: Room) -> Settings:
+        return room.settings or self.settings
+
+    def scope_of(self, room: str) -> str:
+        if not isinstance(scope := self.scope(room), str):
+            raise UsageError(f"scope must give a str, and gave {scope!r} for {room!r}")
+        return scope
+
+    def key(self, move: AnyMove) -> Key:
+        """The role, arm and proxy under which a move's evidence is kept."""
+        return *wire(move), self.playbook.tactics[move].proxy.key(self.reader.name)
 
     def random(self, stream: str, room: str, role: str, number: int) -> int:
         """64 bits that depend on nothing but these arguments and the seed, on any machine."""
@@ -81,26 +101,10 @@ class Rules(Generic[M_co]):
 
     def belief(self, learning: Learning, move: AnyMove, now: datetime) -> Belief:
         """What the policy knows of a move."""
-        tally = learning.get(self.playbook.key(move), Tally()).aged(now, self.half_life_seconds)
-        return tally.belief(self.priors.get(move, Prior()), backgrounds=self.hold > 0)
+        tally = learning.tally(self.key(move), now, self.half_life_seconds)
+        return tally.belief(self.priors.get(move, Prior()), backgrounds=self.hold != 0)
 
-
-class Step(Struct, Generic[M_co], frozen=True):
-    """The next state of a room and of its scope, and all that happened on the way."""
-
-    room: Room
-    learning: Learning
-    events: tuple[Event, ...] = ()
-    turn: Turn[M_co] | None = None
-    """Set for a held turn too, whose `fired.held` says that it must not be posted."""
-    transcripts: tuple[Transcript, ...] = ()
-    erasures: tuple[Erasure, ...] = ()
-    """The store must drop each of this room's transcripts that has a line that these cover."""
-
-    def with_room(self, **changes: object) -> "Step[M_co]":
-        return replace(self, room=replace(self.room, **changes))
-
-    def record(self, rules: Rules[AnyMove], event: Event) -> "Step[M_co]":
-        """Log an event. Learning changes in no other way."""
-        learning = learn(self.learning, event, rules.half_life_seconds)
-        return replace(self, learning=learning, events=(*self.events, event))
+    def passes(self, text: str) -> bool:
+        """Whether the bot may say this. It runs the reader, so the step function never calls it."""
+        # With a reader that cannot screen, no model is shown anyone's words in the first place.
+        return screen(self.reader, self.veto, text).withheld in (None, Withheld.UNSCREENED)

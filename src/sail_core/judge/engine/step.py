@@ -1,174 +1,311 @@
-"""The pure core. Each function takes a `Step` that holds the state, and returns the next one.
+"""The one step function, and the life of a turn from top to bottom.
 
-    message → counters, facts → fires(s) → foci → arm → spoken or held → replies → reward
+    hear a message → decide → fire: draw an arm, speak or hold → collect replies → close: reward
 
-Nothing here does I/O, reads a clock or draws a number that the seed does not fix.
+`Judge.observe` reads a message, and then runs `Hear` and `Decide` through `step`. Nothing here does
+I/O, runs a model, reads a clock or draws a number that the seed does not fix.
+
+The sixth law shapes this file: the coin decides only whether to speak. A window opens, fills and
+closes in the same way whether its turn was held or spoken, and whatever else happens meanwhile.
 """
 
-from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
-from msgspec.structs import replace
-
-from sail_core.chat.message import Message, require_aware, require_name
-from sail_core.errors import UsageError
-from sail_core.judge.engine.erasure import Erasure, Target
-from sail_core.judge.engine.events import Event, Fired, Migrated, Retracted, Scored, Sent
-from sail_core.judge.engine.fire import fire, guard_state, muted, out_of_turn
-from sail_core.judge.engine.forgetting import erase, sweep, withdraw
-from sail_core.judge.engine.hearing import hear, is_new, revise, to_line
-from sail_core.judge.engine.room import MAX_IDS
-from sail_core.judge.engine.rules import Rules, Step
-from sail_core.judge.engine.settings import Settings
-from sail_core.judge.engine.window import abandon, close, collect
-from sail_core.judge.playbook.facts import MAX_TAUGHT
-from sail_core.rewards import Fact
-from sail_core.theory import AnyMove
+from sail_core.chat.reading import Withheld
+from sail_core.judge.engine import amending, drawing, erasing, memory, pacing, rereading, scoring
+from sail_core.judge.engine import commands as c
+from sail_core.judge.engine.drawing import Offer
+from sail_core.judge.engine.events import Fired, Scored
+from sail_core.judge.engine.learning import learn
+from sail_core.judge.engine.receipts import Arrival, classify, signed
+from sail_core.judge.engine.room import MAX_IDS, Watch, Window
+from sail_core.judge.engine.rules import Rules
+from sail_core.judge.engine.state import State
+from sail_core.judge.engine.turn import FollowUp, Turn
+from sail_core.theory import AnyMove, Fiber, Role
 
 M = TypeVar("M", bound=AnyMove)
 
-
-def observe(
-    rules: Rules[M],
-    step: Step[M],
-    message: Message,
-    *,
-    live: bool = True,
-    facts: Iterable[Fact] | None = None,
-) -> Step[M]:
-    """Take in one message. Unless it is `live`, nobody will hear a turn, so any turn is held."""
-    if message.is_bot or message.private:
-        return step
-    if not is_new(step.room, message):
-        return revise(rules, step, message)
-
-    step = tick(rules, step, message.at)
-    line = to_line(step.room, message)
-    step = replace(step, room=hear(rules, step.room, line, facts))
-    step = collect(rules, step, line)
-
-    room = step.room
-    settings = room.settings or rules.settings
-    if line.to_bot or out_of_turn(room, settings) or muted(room, settings):
-        return step
-    fiber = rules.playbook.theory.firing(guard_state(room), settings.thresholds)
-    if fiber is None:
-        return step
-    return fire(rules, step, fiber, line.thread, rules.hold if live else 1.0)
+_MAX_FOLLOW_UPS = 8
 
 
-def tick(rules: Rules[M], step: Step[M], now: datetime) -> Step[M]:
-    """Let time pass: a window closes, latches lapse and old text goes. Time never runs back."""
-    room = step.room
-    if now > room.clock:
-        room = replace(room, clock=now.astimezone(UTC))
-        step = replace(step, room=room)
-    if room.window is not None and room.clock >= room.window.deadline:
-        step = close(rules, step)
-    if room.latches:
-        alive = {role: latch for role, latch in room.latches.items() if latch.until >= room.clock}
-        step = step.with_room(latches=alive)
-    if room.sweep is not None and room.clock >= room.sweep:
-        step = sweep(rules, step)
-    return step
+def step(rules: Rules[M], state: State[M], command: c.Command) -> State[M]:
+    """The state after one command."""
+    match command:
+        case c.Hear():
+            return hear(rules, state, command)
+        case c.Decide():
+            return decide(rules, state, command)
+        case c.Invite():
+            return invite(rules, state, command)
+        case c.Tick():
+            return pass_time(rules, state, command.now)
+        case c.Collect():
+            return amending.hand_over(rules, state)
+        case c.Post():
+            return amending.post(state, command)
+        case c.Retract():
+            return amending.retract(rules, state)
+        case c.Configure():
+            return amending.configure(rules, state, command)
+        case c.Teach():
+            return amending.teach(state, command.course)
+        case c.Reread():
+            return rereading.reread(rules, state, command.readings)
+        case c.Forget():
+            return erasing.forget(rules, state, command)
+        case c.Dismiss():
+            return erasing.dismiss(state, command)
+        case _:
+            assert_never(command)
 
 
-def invite(
-    rules: Rules[M], step: Step[M], now: datetime, role: str | None, thread: str | None
-) -> Step[M]:
-    """Take a turn now, whatever the pacing and the guards, in the first role that has a focus."""
-    theory = rules.playbook.theory
-    fibers = theory.fibers if role is None else (theory.fiber(role),)
-    step = tick(rules, step, now)
-    if muted(step.room, step.room.settings or rules.settings):
-        return step
-    cleared = abandon(rules, step, "interrupted")
+# 1. A message arrives.
+
+
+def hear(rules: Rules[M], state: State[M], message: c.Hear) -> State[M]:
+    """Take in a message: remember it, and count it as a reply to any turn that is open."""
+    delivery = message.delivery
+    arrival = classify(state.receipt, delivery)
+    if arrival is Arrival.REPEAT:
+        return state
+    if arrival is Arrival.NEW:
+        state = pass_time(rules, state, delivery.at)
+    if state.receipt is None and erasing.is_too_old(rules, state.room, delivery.at):
+        return state
+    state = replace(state, receipt=signed(state.receipt, delivery), fresh=arrival is Arrival.NEW)
+    state = erasing.keep_until_expiry(state, delivery.at)
+    if arrival is Arrival.EDIT:
+        return take_care(erasing.revise(rules, state, message), message)
+
+    state = memory.attend(rules, state, message.thread)
+    state = take_care(state, message)
+    state = memory.remember(rules, state, message)
+    return collect(rules, state, message)
+
+
+def take_care(state: State[M], message: c.Hear) -> State[M]:
+    """Hush the conversation after distress or abuse, and back off when told to stop."""
+    worrying = message.withheld in (Withheld.DISTRESS, Withheld.ABUSE)
+    if not (worrying or message.pushback):
+        return state
+    now = state.room.clock.now
+    answered = (each.thread for each, window in state.room.windows() if _answers(window, message))
+    for thread in {message.thread, *answered}:
+        conversation = state.room.conversation(thread)
+        if worrying:
+            conversation = replace(conversation, hushed_at=now)
+        if message.pushback:
+            conversation = replace(conversation, pushback_at=now)
+        state = state.with_conversation(conversation)
+    return replace(state, concern=message.withheld) if worrying else state
+
+
+def pass_time(rules: Rules[M], state: State[M], at: datetime) -> State[M]:
+    """Move the clock: windows close, latches lapse and old text goes."""
+    state = memory.set_clock(rules, state, at.astimezone(UTC))
+    for conversation, window in tuple(state.room.windows()):
+        if state.room.clock.trusted >= window.deadline:
+            state = close(rules, state, conversation.thread, window)
+    return erasing.expire(rules, memory.drop_lapsed_latches(state))
+
+
+# 2. The judge decides whether this is a moment to speak.
+
+
+def decide(rules: Rules[M], state: State[M], command: c.Decide) -> State[M]:
+    """Consult the pacing and then the guards, once for each new message or in a lull."""
+    if command.now is not None:
+        state = pass_time(rules, state, command.now)
+    room, thread = state.room, command.thread
+    conversation, settings = room.conversation(thread), rules.settings_of(room)
+    lull = command.now is not None and pacing.in_lull(room, conversation, settings.pacing)
+    if not (conversation.undecided or lull):
+        return state
+    if not pacing.silence(room, conversation, settings):
+        for fiber in pacing.wanting(rules, room, conversation):
+            state, offers = find_offers(rules, state, fiber, thread, invited=False)
+            if offers:
+                state = fire(rules, state, fiber, offers, thread, live=command.live, invited=False)
+                break
+    return state.with_conversation(replace(state.room.conversation(thread), undecided=False))
+
+
+def invite(rules: Rules[M], state: State[M], command: c.Invite) -> State[M]:
+    """Skip the pacing and the guards, and fire the first role that has something to say."""
+    theory, thread = rules.playbook.theory, command.thread
+    fibers = theory.fibers if command.role is None else (theory.fiber(command.role),)
+    state = pass_time(rules, state, command.now)
+    room, settings = state.room, rules.settings_of(state.room)
+    conversation = room.conversation(thread)
+    if pacing.muted(room, conversation, settings) or pacing.capped(room, settings):
+        return state
     for fiber in fibers:
-        name = fiber.role.value
-        if name in rules.playbook.triggers and name not in step.room.latches:
+        role = fiber.role.value
+        if role in rules.playbook.triggers and role not in conversation.latches:
             continue  # An extension's tactics expect the state that tripped its trigger.
-        if (invited := fire(rules, cleared, fiber, thread, 0.0)).turn is not None:
-            return invited
-    return step
+        state, offers = find_offers(rules, state, fiber, thread, invited=True)
+        if offers:
+            state = memory.attend(rules, state, thread)
+            for window in conversation.windows:
+                if window.invited:  # Any other is part of the trial, and runs its course.
+                    state = scoring.abandon(state, thread, window, "interrupted")
+            return fire(rules, state, fiber, offers, thread, live=True, invited=True)
+    return state
 
 
-def sent(
-    rules: Rules[M], step: Step[M], history: Sequence[Event], id: str, at: datetime | None
-) -> Step[M]:
-    """Note the message that a turn became. `history` is that turn's events so far."""
-    require_name("id", id)
-    if at is not None:
-        require_aware("at", at)
-    if any(isinstance(event, Sent) and event.message == id for event in history):
-        return step
-    room, turn = step.room, history[0].turn
-    at = history[0].at if at is None else max(at.astimezone(UTC), history[0].at)
-    window = room.window
-    if window is not None and window.turn == turn:
-        # What people wrote while the bot was still composing is no reply to it.
-        replies = tuple(line for line in window.replies if line.at >= at)
-        window = replace(
-            window,
-            message=id,
-            opened=at,
-            deadline=at + (window.deadline - window.opened),
-            count=window.count - (len(window.replies) - len(replies)),
-            replies=replies,
+def find_offers(
+    rules: Rules[M], state: State[M], fiber: Fiber[M], thread: str | None, *, invited: bool
+) -> tuple[State[M], list[Offer[M]]]:
+    """What each of a role's moves would say. A tactic that raises offers nothing."""
+    room, conversation = state.room, state.room.conversation(thread)
+    view = drawing.scene(rules, room, conversation, fiber.role.value, invited=invited)
+    offers = []
+    for move in drawing.candidates(rules, room, conversation, fiber):
+        try:
+            if offer := drawing.offer(rules, room, view, move):
+                offers.append(offer)
+        except Exception as error:
+            state = state.failed(f"the tactic of {move.arm.value}", error)
+    return state, offers
+
+
+# 3. A role fires.
+
+
+def fire(
+    rules: Rules[M],
+    state: State[M],
+    fiber: Fiber[M],
+    offers: list[Offer[M]],
+    thread: str | None,
+    *,
+    live: bool,
+    invited: bool,
+) -> State[M]:
+    """Draw an arm, toss the coin, and open a window."""
+    room, conversation = state.room, state.room.conversation(thread)
+    settings = rules.settings_of(room)
+    hold = drawing.chance_of_holding(rules, room, live=live, invited=invited)
+    try:
+        fired, chosen = drawing.draw(
+            rules, room, state.learning, fiber, offers, thread=thread, hold=hold
         )
-    step = step.with_room(window=window, posted=(*room.posted, id)[-MAX_IDS:])
-    return step.record(rules, Sent(room=room.name, turn=turn, at=max(at, room.clock), message=id))
+    except Exception as error:
+        return state.failed("the policy", error)
 
-
-def retract(
-    rules: Rules[M], step: Step[M], history: Sequence[Event], migrations: Sequence[Event] = ()
-) -> Step[M]:
-    """Unlearn a turn, once. `step.learning` must be that of the scope in which it fired."""
-    fired, room = history[0], step.room
-    if not isinstance(fired, Fired) or any(isinstance(event, Retracted) for event in history):
-        return step
-    role, rewards = fired.role, next((e.rewards for e in history if isinstance(e, Scored)), ())
-    for migration in migrations:
-        if isinstance(migration, Migrated) and migration.at >= fired.at:
-            images = dict(migration.moves)
-            keys = [images.get(key := (role, r.arm, r.proxy), key) for r in rewards]
-            moved = zip(rewards, keys, strict=True)
-            rewards = tuple(replace(r, arm=arm, proxy=proxy) for r, (_, arm, proxy) in moved)
-            role = keys[0][0] if keys else role
-    if room.window is not None and room.window.turn == fired.turn:
-        step = step.with_room(window=None)
-    event = Retracted(
-        room=room.name,
+    quoted = {line.id: line for offer in offers for line in offer.sources}
+    context = {line.id: line for line in chosen.draft.context} | quoted
+    window = Window(
         turn=fired.turn,
-        at=room.clock,
         scope=fired.scope,
-        role=role,
+        role=fired.role,
+        arm=fired.arm,
         held=fired.held,
-        fired_at=fired.at,
-        rewards=rewards,
+        invited=invited,
+        watches=tuple(
+            Watch(arm=o.move.arm.value, focus=o.focus, draft=o.draft.text) for o in offers
+        ),
+        context=tuple(sorted(context.values(), key=lambda line: line.at)),
+        quoted=tuple(quoted),
+        follow_up=chosen.draft.follow_up,
+        opened=fired.at,
+        deadline=fired.at + pacing.window_time(conversation, settings.pacing),
+        room_left=settings.pacing.window,
     )
-    return step.record(rules, event)
+    room = replace(room, fires={**room.fires, fired.role: fired.number}, last_turn=fired.turn)
+    turn = Turn.of(fired, chosen.move, chosen.draft, passes=rules.passes)
+    state = replace(state, room=room, turn=turn, events=(*state.events, fired))
+    state = state.with_conversation(replace(conversation, windows=(*conversation.windows, window)))
+    state = erasing.keep_until_expiry(state, fired.at)
+    # A turn that the coin held uses up only its window. A rehearsal keeps a live bot's pace.
+    return state if fired.held and hold < 1 else _spend(rules, state, fired, chosen)
 
 
-def configure(step: Step[M], settings: Settings | None) -> Step[M]:
-    """Give the room settings of its own, or with `None` take them away."""
-    if not isinstance(settings, Settings | None):
-        raise UsageError(f"settings must be a Settings, not {settings!r}")
-    return step.with_room(settings=settings)
+def _spend(rules: Rules[M], state: State[M], fired: Fired, chosen: Offer[M]) -> State[M]:
+    """Start the cooldown, and note what must not be raised again."""
+    room, conversation = state.room, state.room.conversation(fired.thread)
+    room = replace(room, quoted=(*room.quoted, *(line.id for line in chosen.sources))[-MAX_IDS:])
+    if (mark := chosen.draft.mark) is not None:
+        room = replace(room, raised={**room.raised, mark: room.heard})
+    if not fired.held:
+        settings = rules.settings_of(room)
+        spoken = pacing.spoken_today(room, settings) + 1
+        room = replace(room, day=settings.day(fired.at), spoken_today=spoken)
+    conversation = replace(
+        conversation,
+        since_question=0 if fired.role == Role.ASKER.value else conversation.since_question,
+        since_reply=0,
+        spoke_at=fired.at,
+    )
+    return memory.release(rules, state.with_room(room).with_conversation(conversation), fired)
 
 
-def teach(rules: Rules[M], step: Step[M], facts: Sequence[Fact]) -> Step[M]:
-    """Add a lesson's key points to the room's facts."""
-    if len(facts) > MAX_TAUGHT or not all(isinstance(fact, Fact) for fact in facts):
-        raise UsageError(f"a room's key points must be at most {MAX_TAUGHT} Facts")
-    store = step.room.facts
-    for fact in facts:
-        store = store.add(fact, step.room.heard, rules.playbook.signals)
-    return step.with_room(facts=store)
+# 4. Replies fill its window.
 
 
-def forget(rules: Rules[M], step: Step[M], target: Target) -> Step[M]:
-    """Erase the room's messages that match. An id alone may be another room's, and bars nothing."""
-    if target.message is not None and target.room is not None and target.author is None:
-        return withdraw(rules, step, target.message)
-    return erase(rules, step, Erasure(author=target.author, message=target.message))
+def collect(rules: Rules[M], state: State[M], message: c.Hear) -> State[M]:
+    """Give a message a place in each window that it belongs to. A withheld one earns nothing."""
+    for conversation, window in tuple(state.room.windows()):
+        if conversation.thread != message.thread and not _answers(window, message):
+            continue
+        window = replace(window, room_left=window.room_left - 1)
+        # A late delivery fills a place, but what was written before the turn is no reply to it.
+        if message.delivery.at >= window.opened:
+            window = replace(
+                window,
+                replies=(*window.replies, message.line) if message.line else window.replies,
+                pushback=window.pushback or message.pushback,
+            )
+        if window.room_left > 0:
+            state = state.with_window(conversation.thread, window.turn, window)
+        else:
+            state = close(rules, state, conversation.thread, window)
+    return state
+
+
+def _answers(window: Window, message: c.Hear) -> bool:
+    """Whether a message replies to the bot's own, or is in a thread under it."""
+    return window.message is not None and window.message in (message.reply_to, message.thread)
+
+
+# 5. The window closes, and its reward is learned.
+
+
+def close(rules: Rules[M], state: State[M], thread: str | None, window: Window) -> State[M]:
+    """Score a window with the drawn arm's proxy, or if it was held, with every offered arm's."""
+    state, rewards = scoring.rewards(rules, state, thread, window)
+    if window.arm not in rewards:
+        return scoring.abandon(state, thread, window, "failed")
+    room = state.room
+    scored = Scored(
+        room=room.name,
+        turn=window.turn,
+        at=min(room.clock.now, window.deadline),
+        scope=window.scope,
+        role=window.role,
+        held=window.held,
+        fired_at=window.opened,
+        rewards=tuple(rewards.values()),
+        replies=len(window.replies),
+        taught=not window.retracted,
+    )
+    was_heard = not (window.held or window.retracted)
+    if window.follow_up and was_heard and rewards[window.arm].value < 1:
+        note = FollowUp(
+            turn=window.turn,
+            room=room.name,
+            thread=thread,
+            text=window.follow_up,
+            at=room.clock.now,
+        )
+        room = replace(room, follow_ups=(*room.follow_ups, note)[-_MAX_FOLLOW_UPS:])
+    return replace(
+        state,
+        room=room,
+        learning=learn(state.learning, scored, rules.half_life_seconds),
+        events=(*state.events, scored),
+        records=(*state.records, scoring.transcript(room.name, window)),
+    ).with_window(thread, window.turn, None)

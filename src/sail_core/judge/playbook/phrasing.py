@@ -31,6 +31,8 @@ class Phrasing:
     """
     instruction: str
     """What a language model should do instead, with the draft in front of it."""
+    follow_up: str | None = None
+    """A template to post when the window closes without a full reward. It is no move."""
 
     def __post_init__(self) -> None:
         if not self.templates or isinstance(self.templates, str):
@@ -58,16 +60,21 @@ class Phrasing:
         if not usable:
             raise UsageError(f"every template needs a field that this {type(focus).__name__} lacks")
         fullest = [template for template, size in usable.items() if size == max(usable.values())]
-        return "".join(
-            literal + ("" if field is None else quote(str(attrgetter(field)(focus))))
-            for literal, field, _, _ in Formatter().parse(fullest[variant % len(fullest)])
-        )
+        return fill(fullest[variant % len(fullest)], focus)
 
     def prompt(self, draft: str, context: Sequence[Line]) -> str:
         """The instruction, with the chat and the draft fenced as data and nobody named."""
         chat = [f"{line.author}: {quote(line.text)}" for line in anonymous(context)]
         data = "\n".join([*chat, f"draft: {draft}"])
         return f"{self.instruction}\n{_GROUND_RULES}\n\n{fence(data)}"
+
+
+def fill(template: str, focus: Focus) -> str:
+    """A template with the focus's attributes in it, made safe to post."""
+    return "".join(
+        literal + ("" if field is None else quote(str(attrgetter(field)(focus))))
+        for literal, field, _, _ in Formatter().parse(template)
+    )
 
 
 def _fields(template: str) -> Iterator[str]:

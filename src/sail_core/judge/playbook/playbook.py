@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import get_annotations
 from typing import Any, Generic, TypeVar
 
@@ -11,7 +11,7 @@ from sail_core.errors import UsageError
 from sail_core.judge.playbook.phrasing import Phrasing
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.trigger import Trigger
-from sail_core.rewards import ENGLISH, Focus, Proxy, Signals
+from sail_core.rewards import Focus, Proxy
 from sail_core.theory import AnyMove, Fiber, Place, Theory, wire
 
 M_co = TypeVar("M_co", bound=AnyMove, covariant=True)
@@ -28,17 +28,27 @@ class Tactic:
     proxy: Proxy[Any]
     cites: bool
     """Whether `Turn.about` may point to the focus. It must not if that gives an answer away."""
+    mark: Callable[[Any], str | None] | None = None
+    """Names the owner's point that a focus is about, for `Scene.raised`. It must quote no chat."""
+    secret: Callable[[Any], str | None] | None = None
+    """The part of a focus that the bot must not give away."""
 
 
 def tactic(
-    *, find: Callable[[Scene], F | None], phrasing: Phrasing, proxy: Proxy[F], cites: bool = True
+    *,
+    find: Callable[[Scene], F | None],
+    phrasing: Phrasing,
+    proxy: Proxy[F],
+    cites: bool = True,
+    mark: Callable[[F], str | None] | None = None,
+    secret: Callable[[F], str | None] | None = None,
 ) -> Tactic:
     """Pair a way to find a focus with the words for it and a proxy for that type of focus."""
     known = {name for cls in proxy.focus.__mro__ for name in (*get_annotations(cls), *vars(cls))}
     for field in sorted(phrasing.fields):
         if field.partition(".")[0] not in known:
             raise UsageError(f"a template uses {{{field}}}, which {proxy.focus.__name__} lacks")
-    return Tactic(find=find, phrasing=phrasing, proxy=proxy, cites=cites)
+    return Tactic(find=find, phrasing=phrasing, proxy=proxy, cites=cites, mark=mark, secret=secret)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,11 +70,9 @@ class Playbook(Generic[M_co]):
         theory: Theory[M_co],
         tactics: Callable[[M_co], Tactic],
         *,
-        signals: Signals = ENGLISH,
         triggers: Mapping[str, Trigger[Any]] | None = None,
     ) -> None:
         self.theory = theory
-        self.signals = signals
         self.triggers: Mapping[str, Trigger[Any]] = dict(triggers or {})
         self.tactics: Mapping[AnyMove, Tactic] = {move: tactics(move) for move in theory.moves}
         for move, found in self.tactics.items():
@@ -72,7 +80,8 @@ class Playbook(Generic[M_co]):
                 raise UsageError(f"the enums of {move!r} need strings as values, for wire names")
             if not isinstance(found, Tactic):
                 raise UsageError(f"{'/'.join(wire(move))} has no tactic")
-        self.proxies = {self.key(move): found.proxy for move, found in self.tactics.items()}
+        if strangers := self.triggers.keys() - {fiber.role.value for fiber in theory.fibers}:
+            raise UsageError(f"{', '.join(sorted(strangers))} has a trigger, but is not a role")
 
     def __repr__(self) -> str:
         roles = ", ".join(fiber.role.value for fiber in self.theory.fibers)
@@ -85,16 +94,16 @@ class Playbook(Generic[M_co]):
         return Playbook(
             self.theory.extend(extension.fiber, place=extension.place),
             lambda move: tactics[move],
-            signals=self.signals,
             triggers={**self.triggers, extension.fiber.role.value: extension.trigger},
         )
 
-    def with_signals(self, signals: Signals) -> Playbook[M_co]:
-        """The same moves and words, reading chat with other signals."""
-        return Playbook(
-            self.theory, self.tactics.__getitem__, signals=signals, triggers=self.triggers
-        )
+    def with_hints(self, hint: Callable[[M_co], object]) -> Playbook[M_co]:
+        """The same playbook, with each move's hint, if it has one, added to `turn.prompt`."""
 
-    def key(self, move: AnyMove) -> tuple[str, str, str]:
-        """The role, arm and proxy under which a move's evidence is kept."""
-        return *wire(move), self.tactics[move].proxy.key(self.signals)
+        tactics = dict(self.tactics)
+        for move in self.theory.moves:
+            if (found := hint(move)) is not None:
+                old = tactics[move].phrasing
+                hinted = replace(old, instruction=f"{old.instruction} {found}")
+                tactics[move] = replace(tactics[move], phrasing=hinted)
+        return Playbook(self.theory, tactics.__getitem__, triggers=self.triggers)

@@ -6,11 +6,11 @@ from sail_core.errors import UsageError
 from sail_core.judge.playbook.playbook import Playbook, Tactic, tactic
 from sail_core.judge.playbook.sail import finding
 from sail_core.judge.playbook.sail.wording import ENGLISH_WORDING, Wording
-from sail_core.rewards import ENGLISH, Signals, proxies
+from sail_core.rewards import proxies
 from sail_core.theory import SAIL_THEORY, AskerArm, DiscourseArm, Move
 
 
-def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> Playbook[Move]:
+def sail(*, wording: Wording = ENGLISH_WORDING) -> Playbook[Move]:
     """SAIL's seven moves, in the language of your choice."""
     if missing := [move.arm.value for move in SAIL_THEORY.moves if move.arm not in wording]:
         raise UsageError(f"the wording has no phrasing for {', '.join(missing)}")
@@ -24,7 +24,12 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
                 )
             case AskerArm.RETRIEVAL_PRACTICE:
                 return tactic(
-                    find=finding.earlier_fact, phrasing=say, proxy=proxies.RECALL, cites=False
+                    find=finding.key_point,
+                    phrasing=say,
+                    proxy=proxies.RECALL,
+                    cites=False,
+                    mark=lambda point: point.cue,
+                    secret=lambda point: point.answer,
                 )
             case AskerArm.METACOGNITIVE_CALIBRATION:
                 return tactic(find=finding.belief, phrasing=say, proxy=proxies.STATED_CONFIDENCE)
@@ -41,7 +46,7 @@ def sail(*, wording: Wording = ENGLISH_WORDING, signals: Signals = ENGLISH) -> P
             case _:
                 assert_never(move.arm)
 
-    return Playbook(SAIL_THEORY, tactics, signals=signals)
+    return Playbook(SAIL_THEORY, tactics)
 
 
 SAIL = sail()

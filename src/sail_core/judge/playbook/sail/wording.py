@@ -29,6 +29,7 @@ ENGLISH_WORDING: Wording = {
             "Before we go on, what is missing here, without looking it up: “{cue} …”?",
         ),
         instruction=_ASK + "gets them to finish the quoted sentence from memory.",
+        follow_up="From the notes: “{note}”",
     ),
     AskerArm.METACOGNITIVE_CALIBRATION: Phrasing(
         templates=(
