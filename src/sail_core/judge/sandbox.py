@@ -2,34 +2,42 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import TypeAlias
 
+from sail_core.chat.course import Fact
 from sail_core.chat.message import Message
+from sail_core.chat.reading import Reading
 from sail_core.errors import UsageError
 from sail_core.judge.engine.events import Fired
 from sail_core.judge.engine.settings import Pacing, Settings
 from sail_core.judge.judge import Judge
+from sail_core.readers import Reader
 from sail_core.theory import AnyMove, AskerArm, DiscourseArm, Role, Thresholds, decode_move
 
 Arm: TypeAlias = AskerArm | DiscourseArm
 
-# Each script gives all of its role's arms a focus, and ends on the message at which it fires.
+_NOTES = (
+    Fact(subject="The guard cells of a leaf", predicate="swell by taking in", object="potassium"),
+)
+# Each script gives all of its role's arms a focus.
 _SCRIPTS = {
     Role.ASKER: (
-        "ana: The vacuole in sample {fact} stores potassium",
         *("ben: ok", "cho: mm", "ana: right") * 3,
+        "ana: Both plants in the tray have grown new leaves",
         "ben: I think ferns always outgrow mosses",
     ),
     Role.DISCOURSE_DRIVER: (
         *("ana: ok", "ben: mm", "cho: right"),
-        "ana: I think clay soil always holds nitrogen",
-        "ben: ok",
-        "dee: ready?",
-        "ben: No, clay soil never holds phosphate",
-        "ana: mm",
-        "cho: I think orchids must have fungi because seeds lack starch",
-        *("ana: right", "ben: ok"),
+        "dee: Why do leaves turn yellow in the autumn?",
+        *("ana: mm", "ben: mm"),
+        "ana: I think clay soil always drains faster than sand",
+        "ben: No, clay soil never drains faster than sand",
+        *("ana: mm", "cho: mm"),
+        "cho: I think orchid seeds must have a fungus to germinate",
     ),
 }
 # Each satisfies its own arm's proxy in full, and no other of that role.
@@ -37,18 +45,27 @@ GOOD_REPLIES: Mapping[Arm, str] = {
     AskerArm.GENERATION_EFFECT: "I say so because ferns have vessels that carry water upward",
     AskerArm.RETRIEVAL_PRACTICE: "I remember potassium",
     AskerArm.METACOGNITIVE_CALIBRATION: "I am 80% sure, because my notes show a clear trend",
-    AskerArm.DESIRABLE_DIFFICULTY: "I doubt ferns win on bare rock, because roots cannot grip it",
-    DiscourseArm.MARKING_CRITICAL_FEATURES: "I checked orchids against my germination notes",
-    DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: "I pick nitrogen, because ammonium binds tightly",
-    DiscourseArm.DIRECTION_MAINTENANCE: "I left photosynthesis at the chlorophyll diagram",
+    AskerArm.DESIRABLE_DIFFICULTY: "Not on bare rock, where mosses spread and ferns cannot root",
+    DiscourseArm.MARKING_CRITICAL_FEATURES: "So orchid seeds with no fungus would starve in pots",
+    DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: "Sand drains faster, because its pores are wider",
+    DiscourseArm.DIRECTION_MAINTENANCE: "Leaves turn yellow as their chlorophyll breaks down",
 }
 _WINDOW = 3
 _SCRIPT = len(_SCRIPTS[Role.ASKER])
 _SETTINGS = Settings(
-    topic="photosynthesis",
     thresholds=Thresholds(ask_after_no_question=_SCRIPT, speak_every=_SCRIPT),
-    pacing=Pacing(cooldown=timedelta(), cooldown_messages=_WINDOW + _SCRIPT, window=_WINDOW),
+    pacing=Pacing(cooldown=timedelta(), cooldown_messages=0, window=_WINDOW),
 )
+
+
+class _Rehearsed:
+    """A reader that reads each line of the script once, however often it is said."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.name, self._read = reader.name, lru_cache(maxsize=256)(reader.read)
+
+    def read(self, text: str) -> Reading:
+        return self._read(text)
 
 
 class Sandbox:
@@ -70,8 +87,12 @@ class Sandbox:
         self.judge, self.room = judge, room
         self.background, self.lift = dict(background or {}), dict(lift or {})
         self.random = random.Random(seed)
-        self._sent = self._recalled = 0
+        self._sent = 0
+        # The twin shares the judge's store. Only it has the cache, which `forget` cannot reach.
+        self._twin = copy(judge)
+        self._twin.rules = replace(judge.rules, reader=_Rehearsed(judge.rules.reader))
         judge.configure(room, _SETTINGS)
+        self._twin.teach(room, _NOTES)
 
     def play(self, role: Role, *, replies: Sequence[str] | None = None) -> Fired:
         """Talk until `role` fires, then reply: by the set rates, or with the `replies` given."""
@@ -80,7 +101,8 @@ class Sandbox:
             replies = self.answer(fired)
         for reply in [*replies, *["ok"] * _WINDOW][:_WINDOW]:
             self._say("eli", reply)
-        self._recalled += fired.arm == AskerArm.RETRIEVAL_PRACTICE.value
+        if fired.arm == AskerArm.RETRIEVAL_PRACTICE.value:
+            self._twin.teach(self.room, _NOTES)  # A key point that is taught again is due again.
         return fired
 
     def answer(self, fired: Fired) -> list[str]:
@@ -95,16 +117,20 @@ class Sandbox:
 
     def _provoke(self, role: Role) -> Fired:
         for line in _SCRIPTS[role]:
-            self._say(*line.format(fact=self._recalled).split(": "))
+            self._say(*line.split(": "))
+        self._twin.decide(self.room)
         store = self.judge.store
         state = store.room(self.room)
-        match store.history(state.window.turn) if state and state.window else []:
+        match store.history(state.last_turn) if state and state.last_turn else []:
             case [Fired() as fired] if fired.role == role.value:
                 return fired
-        raise UsageError(f"the sandbox needs SAIL's own tactics, and {role.value} did not fire")
+        raise UsageError(
+            f"{role.value} did not fire: the sandbox needs SAIL's tactics and a reader that screens"
+        )
 
     def _say(self, author: str, text: str) -> None:
         self._sent += 1
         at = datetime(2026, 1, 5, tzinfo=UTC) + timedelta(seconds=10 * self._sent)
-        message = Message(room=self.room, id=str(self._sent), author=author, text=text, at=at)
-        self.judge.observe(message)
+        self._twin.hear(
+            Message(room=self.room, id=str(self._sent), author=author, text=text, at=at)
+        )

@@ -9,7 +9,7 @@ from hashlib import blake2b
 from typing import Literal
 
 from sail_core.judge import Extension, Phrasing, Scene, Trigger, tactic
-from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score, Signals
+from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score
 from sail_core.theory import Fiber
 
 _FILTER_BYTES = 4096
@@ -61,17 +61,17 @@ class _Why(Enum):
     LEFT = "the newcomer said nothing more of substance"
 
 
-def _stays(arrival: Arrival, replies: Sequence[Line], signals: Signals) -> Score:
+def _stays(arrival: Arrival, replies: Sequence[Line]) -> Score:
     for reply in replies:
         theirs = reply.author == arrival.sources[0].author
-        if theirs and len(signals.terms(reply.text)) >= 2 and not signals.is_confused(reply.text):
+        if theirs and len(reply.reading.gist.terms) >= 2 and not reply.reading.confused:
             return Score(value=1, reason=_Why.STAYED, evidence=(reply,))
     return Score(value=0, reason=_Why.LEFT)
 
 
 _PROXY = Proxy(
     name="newcomer-stays",
-    version=1,
+    version=2,
     construct="Feeling able to take part",
     goodhart=Goodhart(
         mode=GoodhartMode.CAUSAL,

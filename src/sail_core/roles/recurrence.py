@@ -9,11 +9,13 @@ from typing import Literal
 from msgspec import Struct
 
 from sail_core.judge import Erasure, Extension, Phrasing, Scene, Trigger, tactic
-from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score, Signals
+from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score
+from sail_core.rewards.relations import similarity, takes_up
 from sail_core.theory import Fiber
 
 _NOTES = 60
 _NOTES_A_DAY = 20
+_SAME_MATTER = 0.55
 _OVERNIGHT = timedelta(hours=8)
 """A talk that runs past midnight has not come back on another day."""
 
@@ -36,7 +38,6 @@ class Note(Struct, frozen=True, kw_only=True):
     """A claim or a question that was put to the room."""
 
     text: str
-    terms: str
     line: Line
 
 
@@ -56,25 +57,21 @@ class Diary(Struct, frozen=True, kw_only=True):
 
 def _note(line: Line, scene: Scene) -> Note | None:
     if line.asks:
-        text = None if scene.addresses_someone(line) else scene.signals.open_question(line.text)
+        text = None if scene.addresses_someone(line) else line.reading.question
     else:
         text = next((claim.text for claim in scene.claims if claim.line == line), None)
-    if text is None:
-        return None
-    return Note(text=text, terms=" ".join(sorted(scene.signals.terms(text))), line=line)
+    return None if text is None else Note(text=text, line=line)
 
 
 def _advance(diary: Diary, line: Line, scene: Scene) -> Diary:
     if (note := _note(line, scene)) is None:
         return Diary(notes=diary.notes)
-    terms = set(note.terms.split())
     for earlier in reversed(diary.notes):
-        others = set(earlier.terms.split())
-        same_matter = len(terms & others) >= max(3, min(len(terms), len(others)) / 2)
         overnight = (
             line.at - earlier.line.at >= _OVERNIGHT and line.at.date() != earlier.line.at.date()
         )
-        if same_matter and overnight and earlier.line.thread in (None, line.thread):
+        in_view = overnight and earlier.line.thread in (None, line.thread)
+        if in_view and similarity(earlier.line.reading, line.reading) >= _SAME_MATTER:
             rest = tuple(each for each in diary.notes if each != earlier)
             return Diary(notes=rest, recurrence=Recurrence(before=earlier, now=note))
     # A busy day must not push out the days before it.
@@ -96,16 +93,16 @@ class _Why(Enum):
     NOT_REASONED = "no reply reasoned about the matter"
 
 
-def _takes_stock(found: Recurrence, replies: Sequence[Line], signals: Signals) -> Score:
+def _takes_stock(found: Recurrence, replies: Sequence[Line]) -> Score:
     for reply in replies:
-        if signals.has_uptake(found.before.text, reply.text) and signals.explains(reply.text):
+        if reply.reading.explains and takes_up(found.before.line.reading, reply.reading):
             return Score(value=1, reason=_Why.REASONED, evidence=(reply,))
     return Score(value=0, reason=_Why.NOT_REASONED)
 
 
 _PROXY = Proxy(
     name="taking-stock",
-    version=1,
+    version=2,
     construct="Joining separate conversations into one line of inquiry",
     goodhart=Goodhart(
         mode=GoodhartMode.REGRESSIONAL,

@@ -7,11 +7,13 @@ from enum import Enum
 from typing import Literal
 
 from sail_core.judge import Extension, Phrasing, Scene, Trigger, tactic
-from sail_core.rewards import Claim, Goodhart, GoodhartMode, Line, Proxy, Score, Signals
+from sail_core.rewards import Claim, Goodhart, GoodhartMode, Line, Proxy, Score
+from sail_core.rewards.relations import contradicts, repeats, similarity, takes_up
 from sail_core.theory import Fiber
 
 _APART = 4
 """Closer than this, in messages, the second point is most likely an answer to the first."""
+_RELATED = 0.55
 
 
 class SynthesizerRole(Enum):
@@ -61,17 +63,16 @@ class _Why(Enum):
     BOTH = "both people engaged with each other"
 
 
-def _each_other(pair: Pair, replies: Sequence[Line], signals: Signals) -> Score:
+def _each_other(pair: Pair, replies: Sequence[Line]) -> Score:
     evidence = {}
     for own, other in ((pair.earlier, pair.later), (pair.later, pair.earlier)):
-        theirs = signals.terms(other.text) - signals.terms(own.text)
+        theirs = {*other.line.reading.gist.terms} - {*own.line.reading.gist.terms}
         for reply in replies:
-            if reply.author != own.line.author or signals.is_confused(reply.text):
+            if reply.author != own.line.author or reply.reading.confused:
                 continue
-            takes_up = theirs & signals.terms(reply.text) and signals.has_uptake(
-                other.text, reply.text
-            )
-            if takes_up or _engages(reply, other.line):
+            borrows = not theirs.isdisjoint(reply.reading.gist.terms)
+            builds = borrows and takes_up(other.line.reading, reply.reading)
+            if builds or _engages(reply, other.line):
                 evidence[reply.author] = reply
     return Score(
         value=len(evidence) / 2,
@@ -82,7 +83,7 @@ def _each_other(pair: Pair, replies: Sequence[Line], signals: Signals) -> Score:
 
 _PROXY = Proxy(
     name="mutual-engagement",
-    version=1,
+    version=2,
     construct="Building on a peer's idea",
     goodhart=Goodhart(
         mode=GoodhartMode.REGRESSIONAL,
@@ -101,21 +102,19 @@ _PHRASING = Phrasing(
 )
 
 
+def _close_in_meaning(earlier: Line, later: Line) -> bool:
+    first, second = earlier.reading, later.reading
+    return similarity(first, second) >= _RELATED and not contradicts(first, second)
+
+
 def synthesizer(
-    *, related: Callable[[str, str], bool] | None = None, phrasing: Phrasing = _PHRASING
+    *, related: Callable[[Line, Line], bool] = _close_in_meaning, phrasing: Phrasing = _PHRASING
 ) -> Extension[SynthesizerMove]:
     """Speaks when two people have made related points that nobody has connected.
 
-    `related(earlier, later)` decides what is related. By default that is three shared terms.
+    `related(earlier, later)` decides which lines are related. By default they are close in meaning
+    and do not conflict. It runs under the room's lock, so use the lines' readings and run no model.
     """
-
-    def alike(earlier: str, later: str, signals: Signals) -> bool:
-        if signals.is_echo(earlier, later):
-            return False
-        if related is not None:
-            return related(earlier, later)
-        first, second = signals.terms(earlier), signals.terms(later)
-        return len(first & second) >= 3 and min(len(first - second), len(second - first)) >= 2
 
     def advance(noticed: Noticed, line: Line, scene: Scene) -> Noticed:
         if scene.claims and (later := scene.claims[-1]).line == line:
@@ -125,7 +124,8 @@ def synthesizer(
                 if (
                     earlier.line.id in distant
                     and _unconnected(pair, scene)
-                    and alike(earlier.text, later.text, scene.signals)
+                    and related(earlier.line, line)
+                    and not repeats(earlier.line.reading, line.reading)
                 ):
                     return Noticed(pair=pair)
         return Noticed()

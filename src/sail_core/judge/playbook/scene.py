@@ -43,6 +43,10 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
     def topic(self) -> str | None:
         return self.subject.name if self.subject else None
 
+    def addresses_someone(self, line: Line) -> bool:
+        """Whether a message is a remark to one person, or about one, and so not for quoting."""
+        return line.to_bot or "@" in line.text
+
     @cached_property
     def claims(self) -> tuple[Claim, ...]:
         """The claims in its lines that no turn has been about, oldest first."""
