@@ -165,3 +165,59 @@ def test_an_old_telegram_export_has_only_local_times(export, save):
     path, paris = save("a.json", group), timezone(timedelta(hours=1))
     assert read_chat(path)[0].at == datetime(2026, 1, 15, 11, tzinfo=UTC)
     assert read_chat(path, timezone=paris)[0].at == datetime(2026, 1, 15, 10, tzinfo=UTC)
+
+
+def test_telegram_spoilers_are_marked(export, save):
+    group = export("telegram.json")
+    group["messages"][1]["text"] = ["It is ", {"type": "spoiler", "text": "42"}, " in C:\\x41"]
+    assert read_chat(save("a.json", group))[0].text == "It is ||42|| in C:\\x41"
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "It is <span data-mx-spoiler>4 &lt; 5</span>",
+        'It is <span data-mx-spoiler="answer"><span data-mx-color="red">4</span> &lt; 5</span>',
+        "<mx-reply>quoted</mx-reply><p>It is <span data-mx-spoiler><b>4</b> &lt; 5",
+    ],
+)
+def test_matrix_spoilers_are_marked(element, markup):
+    content = {"msgtype": "m.text", "body": "It is 4 < 5", "formatted_body": markup}
+    assert element({"content": content})[-1].text == "It is ||4 < 5||"
+
+
+@pytest.mark.parametrize("name", ["discord.json", "element.json", "telegram.json"])
+def test_overlapping_exports_are_read_once_and_every_record_is_counted(
+    export, samples, save, tmp_path, name
+):
+    document = export(name)
+    save("a.json", document)
+    save("b.json", document | {"messages": [None, *document["messages"], {"id": []}]})
+    chat = read_chat(tmp_path)
+    assert chat == read_chat(samples / name)
+    assert chat.passed_over["damaged"] == 2
+    assert len(chat) + sum(chat.passed_over.values()) == 2 * len(document["messages"]) + 2
+
+
+def test_a_discord_forward_answers_nobody(export, save):
+    discord = export("discord.json")
+    discord["messages"][-1]["reference"] = {"type": "Forward", "messageId": "1"}
+    assert read_chat(save("a.json", discord))[-1].reply_to is None
+
+
+def test_a_broken_slack_day_costs_only_itself(samples, tmp_path):
+    shutil.copytree(samples / "slack", tmp_path / "slack")
+    (tmp_path / "slack/physics/2026-01-01.json").write_text('[{"ts": ')
+    chat = read_chat(tmp_path / "slack")
+    assert (chat, chat.passed_over["damaged file"]) == (read_chat(samples / "slack"), 1)
+
+
+def test_slackdump_s_threads_and_direct_messages(save):
+    first = {"user": "U1", "ts": "1768471200.1", "text": "<@U1> uploaded a file: <a:b|c>"}
+    first |= {"subtype": "file_share", "text": first["text"] + " and commented: Look"}
+    reply = {"user": "U2", "ts": "1768471201.1", "thread_ts": first["ts"], "text": "Why?"}
+    dump = {"channel_id": "D024BE91L", "messages": [first | {"slackdump_thread_replies": [reply]}]}
+    assert [(m.text, m.thread, m.private) for m in read_chat(save("a.json", dump))] == [
+        ("Look", None, True),
+        ("Why?", first["ts"], True),
+    ]

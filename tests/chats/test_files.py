@@ -1,5 +1,3 @@
-import zipfile
-
 import pytest
 
 from sail_core.adapters import files
@@ -26,7 +24,7 @@ def test_half_an_emoji_does_not_spoil_a_document(save):
         ("[\n1,\n}", "a.json, line 3: not valid JSON"),
         ('["x"]', r"a.json: Expected `int`, got `str` - at `\$\[0\]`"),
         ("[" * 100_000, "nested too deeply"),
-        ("[1]".encode("utf-16"), "not UTF-8"),
+        ("[1]".encode("utf-16")[:-1], "utf-16.* is damaged"),
     ],
     ids=["empty", "broken", "wrong-type", "deep", "utf-16"],
 )
@@ -35,10 +33,18 @@ def test_a_bad_document_is_named_with_its_cause(save, content, cause):
         files.read_json(save("a.json", content), list[int])
 
 
-def test_a_wrong_encoding_is_named_by_its_line(save):
-    path = save("a.log", b"plain line\n" * 5000 + "café\n".encode("cp1252"))
-    with pytest.raises(InputError, match="line 5001: not UTF-8"):
-        list(files.read_lines(path))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("words", ["Zoë", "5 £ or 3 €", "It’s 20 °C", "não é", "Søren på", "\x02a"])
+def test_text_reads_the_same_however_windows_saved_it(save, words, encoding):
+    text = "plain line\n" * 5000 + words
+    assert files.read_text(save("a.log", text.replace("\n", "\r\n").encode(encoding))) == text
+
+
+@pytest.mark.parametrize("words", ["Zoë", "it’s 👍", "Почему?", "重い石", "\u200e10:00\u202fPM"])
+def test_a_stray_byte_leaves_the_other_lines_as_they_are(save, words):
+    line = f"<ana> {words}\n"
+    path = save("a.log", line.encode() + b"caf\xe9\n" + line.encode())
+    assert files.read_text(path) == f"{line}café\n{line}"
 
 
 def test_a_missing_file_is_an_input_error(tmp_path):
@@ -54,18 +60,6 @@ def test_a_large_file_is_refused_before_its_first_line(save):
 def test_an_endless_line_is_refused(save):
     with pytest.raises(InputError, match="line 2: past the limit"):
         list(files.read_lines(save("a.log", "short\n" + "x" * (files.MAX_LINE + 1))))
-
-
-def test_a_zip_is_refused_by_its_unpacked_size(tmp_path):
-    path = tmp_path / "a.zip"
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("day.json", " " * 100_000)
-    assert path.stat().st_size < 1000
-    with (
-        pytest.raises(InputError, match="larger than the limit"),
-        files.open_archive(path, suffix=".json", limit=1000),
-    ):
-        pass
 
 
 @pytest.mark.parametrize(

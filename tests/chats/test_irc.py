@@ -1,7 +1,6 @@
 import pytest
 
 from sail_core.adapters.chats import read_chat
-from sail_core.errors import InputError
 
 
 def times(messages):
@@ -53,13 +52,49 @@ def test_a_wrapped_line_stays_with_its_speaker(save):
     assert [(m.author, m.text) for m in messages] == [("Ana López", "one\ntwo"), ("bo", "three")]
 
 
+def test_a_time_that_cannot_be_read_is_named_by_its_line(save):
+    chat = read_chat(save("a.log", "[10:00] <ana> one\n[25:00] <bo> two"))
+    assert (len(chat), chat.passed_over) == (1, {"damaged": 1})
+    assert chat.flaws[0].endswith("a.log, line 2: '25:00' is not a time of day")
+
+
 @pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("[25:00] <bo> two", "25:00"),
-        ("[01/02/2026 10:01] <bo> two", "01/02/2026"),
-    ],
+    "stamp",
+    ["[15/01/2026 13:05]", "(1/15/2026 1:05:00 PM)", "15.01.26 13:05", "[Jan 15, 2026 13:05]"],
 )
-def test_a_time_that_cannot_be_read_is_named_by_its_line(save, line, cause):
-    with pytest.raises(InputError, match=f"line 2: .*{cause}"):
-        read_chat(save("a.log", f"[10:00] <ana> one\n{line}"))
+@pytest.mark.parametrize("remark", ["<ana> hi", "ana: hi"])
+def test_local_dates(save, stamp, remark):
+    chat = read_chat(save("a.log", f"{stamp} {remark}"))
+    assert (times(chat), chat[0].author, chat[0].text) == (["2026-01-15 13:05:00"], "ana", "hi")
+
+
+@pytest.mark.parametrize(
+    "name", ["Van Dyke", "李 明", "🌙 Luna", "Ruiz, Ana [she/her]", "+44 7700 9"]
+)
+def test_anybody_may_speak(save, name):
+    log = f"(10:00:05) bo: one\n(10:00:06) {name}: I left the room: sorry"
+    assert [(m.author, m.text) for m in read_chat(save("a.txt", log))][1:] == [
+        (name, "I left the room: sorry")
+    ]
+
+
+def test_a_notice_with_a_colon_in_it_is_no_speaker(save):
+    log = "(10:00:05) The topic for #a is: tides\n(10:00:06) bo left the room (quit: bye).\n"
+    chat = read_chat(save("a.txt", log + "(10:00:07) ***ana waves: hi\n(10:00:08) ana: hi"))
+    assert (len(chat), chat.passed_over) == (1, {"notice": 2, "action": 1})
+
+
+@pytest.mark.parametrize(
+    "layout", ["{0}/2026-01-{1}.log", "2026/01/{1}/{0}.txt", "{0}.202601{1}.log"]
+)
+def test_a_folder_of_daily_logs_has_a_room_for_each_channel(save, tmp_path, layout):
+    for room, day in ("#physics", 15), ("#physics", 16), ("ana", 15):
+        save(layout.format(room, day), "[10:00] <ana> hi")
+    save("README.txt", "Our logs")
+    chat = read_chat(tmp_path)
+    assert sorted((m.room, m.id, m.at.day, m.private) for m in chat) == [
+        ("#physics", "1", 15, False),
+        ("#physics", "2", 16, False),
+        ("ana", "1", 15, True),
+    ]
+    assert chat.passed_over == {"other file": 1}

@@ -1,6 +1,7 @@
 """The two formats that people write themselves: native records and CSV."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -49,19 +50,81 @@ def test_records_as_programs_write_them(save, change):
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
-        (RECORD | {"at": "2026-01-15T10:00:00"}, "has no time zone"),
-        (RECORD | {"at": "01/02/2026"}, "not ISO 8601"),
+        (RECORD | {"at": "soon"}, "not a date and time"),
         (RECORD | {"at": 12}, "not seconds or milliseconds"),
         (RECORD | {"at": "0001-01-01T00:00+05:00"}, "out of range"),
         (RECORD | {"author": ""}, "author must have"),
         (RECORD | {"private": "perhaps"}, "private"),
-        (FIELDS, "missing required field `at`"),
+        (FIELDS, "the time is missing"),
         ([1], "Expected `object`"),
     ],
 )
 def test_a_bad_line_is_named_by_its_number(save, record, cause):
-    with pytest.raises(InputError, match=rf"a\.jsonl, line 2: .*{cause}"):
-        read_chat(save("a.jsonl", lines(RECORD, record)))
+    chat = read_chat(save("a.jsonl", lines(RECORD, record, RECORD)))
+    assert (len(chat), sum(chat.passed_over.values())) == (2, 1)
+    assert re.search(rf"a\.jsonl, line 2: .*{cause}", chat.flaws[0])
+
+
+def test_a_flaw_is_logged_without_the_chat_s_words(save, caplog):
+    read_chat(save("a.jsonl", lines(RECORD, RECORD | {"at": "xyzzy"})))
+    assert "damaged (1)" in caplog.text
+    assert "xyzzy" not in caplog.text
+
+
+@pytest.mark.parametrize("row", ['bo,"never closed,1768471200', "bo,one, two,1768471200", "bo,hi,"])
+def test_a_broken_row_costs_only_itself(save, row):
+    chat = read_chat(save("a.csv", f"author,text,at\n{row}\nana,hi,1768471200\n"))
+    assert ([m.author for m in chat], sum(chat.passed_over.values())) == (["ana"], 1)
+
+
+def table_of(*times):
+    return "author;text;time\n" + "".join(f"ana;hi;{time}\n" for time in times)
+
+
+@pytest.mark.parametrize(
+    "time",
+    [
+        "1/15/2026 10:00 AM",
+        "15.01.2026 10:00:00",
+        "15/01/26, 10:00",
+        "2026/1/15 10:00",
+        "15-Jan-26 10:00 AM",
+        "January 15, 2026 at 10:00 a.m.",
+        "Thu, 15 Jan 2026 12:00:00 +0200",
+        "1/15/2026 12:00 PM GMT+2",
+    ],
+)
+def test_local_dates(save, time):
+    assert read_chat(save("a.csv", table_of(time)), timezone=UTC)[0].at == AT
+
+
+@pytest.mark.parametrize(("other", "month"), [("13/02/2026", 2), ("01/13/2026", 1)])
+def test_one_date_settles_the_whole_file(save, other, month):
+    path = save("a.csv", table_of("01/02/2026 10:00", f"{other} 10:00"))
+    assert [m.at.month for m in read_chat(path, timezone=UTC)] == [month, month]
+
+
+@pytest.mark.parametrize(
+    ("order", "day"), [("dmy", "2003-02-01"), ("mdy", "2003-01-02"), ("ymd", "2001-02-03")]
+)
+def test_dates_that_settle_nothing_need_the_option(save, order, day):
+    path = save("a.csv", table_of("01/02/03 10:00"))
+    with pytest.raises(InputError, match=r"line 2: .*'01/02/03'.*--date-order"):
+        read_chat(path, timezone=UTC)
+    assert str(read_chat(path, timezone=UTC, date_order=order)[0].at.date()) == day
+
+
+@pytest.mark.parametrize(
+    ("time", "cause"),
+    [
+        ("1/15/2026 10:00", "not a date in the order dmy"),
+        ("January 15 10:00", "not a date"),
+        ("15/1/2026 10:00 CST", "timezone .* that CST stands for"),
+    ],
+)
+def test_no_part_of_a_date_is_guessed(save, time, cause):
+    with pytest.raises(InputError, match=cause):
+        read_chat(save("a.csv", table_of(time)), timezone=UTC, date_order="dmy")
 
 
 def test_a_timezone_fills_in_and_never_overrides(save):

@@ -75,13 +75,15 @@ def test_an_export_is_found_among_its_attachments(samples, save, tmp_path, name)
     [
         ("a.txt", " \n", "the file is empty"),
         ("a.jsonl", "[]", "there are no messages"),
-        ("a.txt", '{"room": "r", "id": 1, "author": "a", "text": ""}\n' * 2, "line 1: .* `at`"),
+        ("a.txt", '{"room": "r", "id": 1, "author": "a", "text": ""}\n' * 2, "line 1: .* time"),
+        ("a.txt", "Dear diary, hello", "not a Slack, Discord"),
+        ("a.txt", "10:00:05 Feladó Ana címzett Bo:\n\thi", "Zoom .* unknown language"),
         ("a.txt", "Dear diary", "not a Slack, Discord"),
         ("a.json", '{"weather": "rain"}', "not a Slack, Discord"),
         ("a.json", '{"weather": ', "line 1: not valid JSON"),
         ("a.html", "<!DOCTYPE html>\n<html>", "export the chat as JSON"),
         ("a.zip", "PK cut short", "the zip cannot be read"),
-        ("a.png", b"\x89PNG\r\n", "not UTF-8"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
     ],
 )
 def test_what_is_no_chat_is_refused(save, name, content, cause):
@@ -95,17 +97,17 @@ def test_a_folder_without_an_export_is_refused(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
-def test_a_pipe_is_read_once_its_format_is_named(samples):
+def test_a_pipe_is_recognised_and_read(samples):
     out, into = os.pipe()
     with os.fdopen(out), os.fdopen(into, "wb") as writer:
         writer.write((samples / "native.jsonl").read_bytes())
         writer.close()
-        with pytest.raises(InputError, match="name its format"):
-            read_chat(f"/dev/fd/{out}")
-        assert read_chat(f"/dev/fd/{out}", format="jsonl") == read_chat(samples / "native.jsonl")
+        assert read_chat(f"/dev/fd/{out}") == read_chat(samples / "native.jsonl")
 
 
-@pytest.mark.parametrize("option", [{"format": "whatsapp"}, {"timezone": "Europe/Paris"}])
+@pytest.mark.parametrize(
+    "option", [{"format": "fax"}, {"date_order": "day"}, {"timezone": "Europe/Paris"}]
+)
 def test_options_are_checked_at_once(option):
     with pytest.raises(UsageError, match=next(iter(option))):
         read_chat("never opened", **option)

@@ -1,7 +1,7 @@
-"""The one place where input files are opened.
+"""The one place where input files are read.
 
-Files are UTF-8, with or without a byte-order mark, and with any line ends. Whatever is wrong with
-one comes out as an `InputError` that names the file, the line if there is one, and the cause.
+Files are UTF-8, UTF-16 or Windows-1252, with any line ends. Whatever is wrong with one comes out as
+an `InputError` that names the file, the line if there is one, and the cause.
 """
 
 import csv
@@ -10,12 +10,11 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
 from os import PathLike
-from pathlib import Path, PurePosixPath
-from typing import IO, TypeAlias, TypeVar
+from pathlib import Path
+from typing import TypeAlias, TypeVar
 
 import msgspec
 
@@ -24,16 +23,24 @@ from sail_core.errors import InputError
 T = TypeVar("T")
 
 Source: TypeAlias = str | PathLike[str] | zipfile.Path
-"""A file on disk, or one that `open_archive` found."""
-
-Archive: TypeAlias = Mapping[PurePosixPath, Source]
-"""The files of a zip or a folder, by their paths within it."""
+"""A file on disk, or one inside a zip."""
 
 MAX_BYTES = 1024 * 2**20
 """The default limit on a file, and on an archive's files together."""
 
 MAX_LINE = 16 * 2**20
 """The most characters in one line of a file that is read by lines."""
+
+MAX_RECORDS = 2_000_000
+"""The most lines or records in a chat, and the most nearly empty objects in any JSON."""
+
+DAMAGE = (ValueError, OverflowError, msgspec.ValidationError)
+"""What reading a malformed record may raise."""
+
+_LINE = re.compile(r".*\n|.+")
+
+_JSON = json.JSONDecoder(strict=False)
+"""It lets a stray control character stand in a text."""
 
 _TITLE_LINES = 20
 """How far down a table's header may be."""
@@ -46,47 +53,40 @@ def blame(source: Source, line: int | None = None) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (ValueError, OverflowError, msgspec.ValidationError) as error:
+    except DAMAGE as error:
         raise _refusal(source, line, str(error)) from error
 
 
 def read_text(source: Source, *, limit: int = MAX_BYTES) -> str:
     """A file's text, with every line end as a line feed."""
-    with _open(source, limit) as file:
-        text = file.read(limit + 1)
-    _require_within(source, len(text), limit)
-    return text
+    import ftfy
 
-
-def read_start(source: Source, *, size: int) -> str:
-    """The first `size` characters of a file, for telling what it is."""
-    with _open(source, MAX_BYTES) as file:
-        return file.read(size)
+    with reading(source):
+        text, encoding = ftfy.guess_bytes(_read_bytes(source, limit))
+        if not encoding.startswith("utf"):
+            # One stray byte makes a UTF-8 file pass for Windows-1252, and garbles all its accents.
+            text = re.sub(r"[^\r\n]+", lambda line: ftfy.fix_encoding(line[0]), text)
+        if text.count("\0", 0, 1000) > 1:
+            raise _refusal(source, None, "not a text file; save it as CSV or text, in UTF-8")
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(source: Source, *, limit: int = MAX_BYTES) -> Iterator[tuple[int, str]]:
     """Each line with its number, from 1, and with its line feed."""
-    number = size = 0
-    with _open(source, limit) as file:
-        try:
-            while line := file.readline(MAX_LINE + 1):
-                number += 1
-                size += len(line)
-                _require_within(source, size, limit)  # A pipe has no size to check beforehand.
-                if len(line) > MAX_LINE:
-                    raise _refusal(source, number, f"past the limit of {MAX_LINE:,} characters")
-                yield number, line
-        except UnicodeDecodeError as error:
-            number += 1 + error.object.count(b"\n", 0, error.start)
-            raise _not_utf8(source, number) from error
+    return split_lines(source, read_text(source, limit=limit))
+
+
+def split_lines(source: Source, text: str) -> Iterator[tuple[int, str]]:
+    """`read_lines`, for a text that has been read already."""
+    for number, found in enumerate(_LINE.finditer(text), 1):
+        if len(line := found[0]) > MAX_LINE:
+            raise _refusal(source, number, f"past the limit of {MAX_LINE:,} characters")
+        yield number, line
 
 
 def read_json(source: Source, shape: type[T], *, limit: int = MAX_BYTES) -> T:
     """One JSON document as `shape`: a Struct, a dataclass, `list[...]`, or `object` for any."""
-    text = read_text(source, limit=limit)
-    if not text or text.isspace():
-        raise _refusal(source, None, "the file is empty")
-    return _decode(source, None, text, shape)
+    return parse_json(source, None, read_text(source, limit=limit), shape)
 
 
 def read_json_lines(
@@ -97,7 +97,28 @@ def read_json_lines(
         if line in ("{\n", "[\n"):
             raise _refusal(source, number, "this is indented JSON; give JSON Lines instead")
         if not line.isspace():
-            yield number, _decode(source, number, line, shape)
+            yield number, parse_json(source, number, line, shape)
+
+
+def parse_json(source: Source, line: int | None, text: str, shape: type[T]) -> T:
+    """The JSON of a whole file, or of one `line` of it, as `shape`."""
+    if not text or text.isspace():
+        raise _refusal(source, line, "the file is empty")
+    # An empty object takes three bytes in a file and seventy in memory.
+    if len(text) > MAX_RECORDS and sum(map(text.count, "{[")) > max(MAX_RECORDS, len(text) / 16):
+        raise _refusal(source, line, f"past the limit of {MAX_RECORDS:,} records")
+    try:
+        # msgspec's parser refuses half an emoji, which exports leave where they cut a text short.
+        return msgspec.convert(_JSON.decode(text), shape, strict=False)
+    except json.JSONDecodeError as error:
+        rest = text[error.pos : error.pos + 20].partition("\n")[0]
+        where = f"column {error.colno} ({rest!r})" if rest else "its end"
+        cause = f"not valid JSON: {error.msg.removesuffix(' at')} at {where}"
+        raise _refusal(source, line or error.lineno, cause) from error
+    except RecursionError as error:
+        raise _refusal(source, line, "the JSON is nested too deeply") from error
+    except DAMAGE as error:
+        raise _refusal(source, line, str(error)) from error
 
 
 def read_csv(
@@ -109,89 +130,75 @@ def read_csv(
     those names; commas, semicolons or tabs divide it. Names come out in lower case with `_`
     between words, cells lose their outer spaces, and empty rows are dropped.
     """
-    lines = (line for _, line in read_lines(source, limit=limit))
-    top = list(islice(lines, _TITLE_LINES))
-    above, delimiter, names = _find_header(source, top, required)
-    table = chain(top[above:], lines)
-    rows = csv.reader(table, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = above + 1
-    try:
-        next(rows)
-        number = above + rows.line_num + 1
-        for row in rows:
-            cells = [cell.strip() for cell in row] + [""] * (len(names) - len(row))
-            if any(cells[len(names) :]):
-                cause = f"{len(row)} cells under {len(names)} columns; quote a text that has"
-                raise _refusal(source, number, f"{cause} {delimiter!r} in it")
-            if any(cells):
-                yield number, {name: cell for name, cell in zip(names, cells, strict=False) if name}
-            number = above + rows.line_num + 1
-    except csv.Error as error:
-        raise _refusal(source, number, f"not valid CSV: {error}") from error
+
+    def refuse(error: InputError) -> None:
+        raise error
+
+    lines = [line for _, line in read_lines(source, limit=limit)]
+    return parse_csv(source, lines, required, refuse)
+
+
+def parse_csv(
+    source: Source,
+    lines: Sequence[str],
+    required: Sequence[str | tuple[str, ...]],
+    damaged: Callable[[InputError], None],
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """`read_csv`, for lines that have been read already. A broken row goes to `damaged`."""
+    above, delimiter, names = _find_header(source, lines[:_TITLE_LINES], required)
+    done = above + 1
+    while (start := done) < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        rows = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            for row in rows:
+                number, done = done + 1, start + rows.line_num
+                cells = [cell.strip() for cell in row] + [""] * (len(names) - len(row))
+                if any(cells[len(names) :]):
+                    cause = f"{len(row)} cells under {len(names)} columns; quote a text that has"
+                    damaged(_refusal(source, number, f"{cause} {delimiter!r} in it"))
+                elif any(cells):
+                    named = zip(names, cells, strict=False)
+                    yield number, {name: cell for name, cell in named if name}
+        except csv.Error as error:
+            # A quotation mark that is never closed swallows the rows below, so go back for them.
+            done += 1
+            damaged(_refusal(source, done, f"not valid CSV: {error}"))
 
 
 @contextmanager
-def open_archive(
-    path: str | PathLike[str], *, suffix: str, limit: int = MAX_BYTES
-) -> Iterator[Archive]:
-    """The files in a zip or a folder whose names end in `suffix`. Nothing is unpacked to disk."""
-    root = Path(path)
-    if root.is_dir():
-        files = [file for file in root.rglob("*") if _wanted(file.name, suffix) and file.is_file()]
-        _require_within(root, sum(file.stat().st_size for file in files), limit)
-        yield {PurePosixPath(file.relative_to(root).as_posix()): file for file in files}
-        return
-    with _reading(root):
-        # Slack writes its names in UTF-8 without saying so.
-        archive = zipfile.ZipFile(root, metadata_encoding="utf-8")
-    with archive:
-        entries = {PurePosixPath(entry.filename): entry for entry in archive.infolist()}
-        entries = {name: entry for name, entry in entries.items() if _wanted(name.name, suffix)}
-        # zipfile reads no more than an entry declares, so this also bounds a zip bomb.
-        _require_within(root, sum(entry.file_size for entry in entries.values()), limit)
-        yield {name: zipfile.Path(archive, entry.filename) for name, entry in entries.items()}
-
-
-def _wanted(name: str, suffix: str) -> bool:
-    """macOS puts a hidden `._name` beside each file that it zips or copies."""
-    return name.lower().endswith(suffix) and not name.startswith(".")
-
-
-@contextmanager
-def _open(source: Source, limit: int) -> Iterator[IO[str]]:
-    path = source if isinstance(source, zipfile.Path) else Path(source)
-    with _reading(source):
-        if isinstance(path, Path):
-            _require_within(path, path.stat().st_size, limit)
-        with path.open(encoding="utf-8-sig") as file:
-            yield file
-
-
-@contextmanager
-def _reading(source: Source) -> Iterator[None]:
+def reading(source: Source) -> Iterator[None]:
+    """Turn a failure to get at a file's contents into an `InputError`."""
     try:
         yield
     except UnicodeDecodeError as error:
-        raise _not_utf8(source, None) from error
+        raise _refusal(source, None, f"its {error.encoding} is damaged: {error.reason}") from error
     except OSError as error:
         raise _refusal(source, None, error.strerror or str(error)) from error
-    # zipfile raises a RuntimeError for a password or a compression that it lacks.
+    # zipfile raises a RuntimeError for a password.
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise _refusal(source, None, f"the zip cannot be read: {error}") from error
+    except MemoryError:
+        raise _refusal(source, None, "too large for the memory that is free") from None
 
 
-def _decode(source: Source, line: int | None, text: str, shape: type[T]) -> T:
-    # msgspec's own parser refuses half an emoji, which exports leave where they cut a text short.
-    with blame(source, line):
-        try:
-            return msgspec.convert(json.loads(text), shape, strict=False)
-        except json.JSONDecodeError as error:
-            rest = text[error.pos : error.pos + 20].partition("\n")[0]
-            where = f"column {error.colno} ({rest!r})" if rest else "its end"
-            cause = f"not valid JSON: {error.msg.removesuffix(' at')} at {where}"
-            raise _refusal(source, line or error.lineno, cause) from error
-        except RecursionError as error:
-            raise _refusal(source, line, "the JSON is nested too deeply") from error
+def require_within(source: Source, size: int, limit: int) -> None:
+    if size > limit:
+        amount = f"{limit // 2**20:,} MiB" if limit % 2**20 == 0 else f"{limit:,} bytes"
+        raise _refusal(source, None, f"larger than the limit of {amount}")
+
+
+def _read_bytes(source: Source, limit: int) -> bytes:
+    path = source if isinstance(source, zipfile.Path) else Path(source)
+    if isinstance(path, Path):
+        require_within(path, path.stat().st_size, limit)
+    # A pipe has no size and a zip may lie about one, so bytes are also counted as they come.
+    pieces, size = [], 0
+    with path.open("rb") as file:
+        while piece := file.read(2**18):
+            require_within(source, size := size + len(piece), limit)
+            pieces.append(piece)
+    return b"".join(pieces)
 
 
 def _find_header(
@@ -225,16 +232,6 @@ def _column_names(line: str, delimiter: str) -> list[str]:
     start = line[: csv.field_size_limit()]
     cells = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
     return [re.sub(r"[\s_-]+", "_", cell.strip().lower()) for cell in cells]
-
-
-def _require_within(source: Source, size: int, limit: int) -> None:
-    if size > limit:
-        amount = f"{limit // 2**20:,} MiB" if limit % 2**20 == 0 else f"{limit:,} bytes"
-        raise _refusal(source, None, f"larger than the limit of {amount}")
-
-
-def _not_utf8(source: Source, line: int | None) -> InputError:
-    return _refusal(source, line, "not UTF-8 text; if it is text, save it again as UTF-8")
 
 
 def _refusal(source: Source, line: int | None, cause: str) -> InputError:

@@ -44,8 +44,7 @@ def load_chat(
 def account(chat: Chat) -> Iterator[str]:
     """Lines for a terminal that say what the file held besides its messages."""
     if chat.passed_over:
-        counts = ", ".join(f"{cause} ({count:,})" for cause, count in chat.passed_over.items())
-        yield f"Passed over: {counts}."
+        yield f"Passed over: {chat.account()}."
     yield from (f"  {plain(flaw)}" for flaw in chat.flaws)
 
 

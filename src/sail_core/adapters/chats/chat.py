@@ -1,6 +1,6 @@
 """What comes of reading a recorded chat."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sail_core.chat.message import Message
 
@@ -13,12 +13,10 @@ class Chat(list[Message]):
     flaws: list[str]
     """Where the first few damaged records are, and what is wrong with each."""
 
-    def __init__(
-        self,
-        messages: Iterable[Message] = (),
-        passed_over: Mapping[str, int] | None = None,
-        flaws: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, messages: Iterable[Message] = ()) -> None:
         super().__init__(messages)
-        self.passed_over = dict(sorted((passed_over or {}).items(), key=lambda count: -count[1]))
-        self.flaws = list(flaws)
+        self.passed_over, self.flaws = {}, []
+
+    def account(self) -> str:
+        """`passed_over` in words, such as `notice (12), no time (1)`."""
+        return ", ".join(f"{cause} ({count:,})" for cause, count in self.passed_over.items())

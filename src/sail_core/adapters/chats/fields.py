@@ -1,15 +1,11 @@
-"""Names, texts and times as files spell them. What cannot be read raises a `ValueError`."""
+"""Names and texts as files spell them."""
 
 import math
 import unicodedata
-from datetime import UTC, datetime, tzinfo
 from typing import TypeAlias
 
 Name: TypeAlias = str | int | float
 """An identifier as JSON may have it. A data frame turns 12 into 12.0, and a gap into NaN."""
-
-_EARLIEST, _LATEST = 10**8, 10**10
-"""Seconds since 1970 that can be a chat's time: from 1973 to 2286."""
 
 
 def name(value: Name | None) -> str:
@@ -26,25 +22,6 @@ def text(value: str | None) -> str:
     return unicodedata.normalize("NFC", value or "").replace("\xa0", " ").strip()
 
 
-def instant(value: str | float, timezone: tzinfo | None) -> datetime:
-    """An ISO 8601 time, or seconds or milliseconds since 1970, in UTC."""
-    if value == "":
-        raise ValueError("the time is missing")
-    if not isinstance(value, str) or value.strip().replace(".", "", 1).isdecimal():
-        for seconds in (float(value), float(value) / 1000):
-            if _EARLIEST <= seconds < _LATEST:
-                return datetime.fromtimestamp(seconds, UTC)
-        raise ValueError(f"the time {value!r:.60} is not seconds or milliseconds since 1970")
-    try:
-        at = datetime.fromisoformat(value.strip().upper().replace(" UTC", "Z"))
-    except ValueError:
-        raise ValueError(
-            f"the time {value!r:.60} is not ISO 8601, such as 2026-01-31T14:05:00Z"
-        ) from None
-    if at.tzinfo is None:
-        if timezone is None:
-            raise ValueError(
-                f"the time {value!r} has no time zone: end it in Z or an offset, or give a timezone"
-            )
-        at = at.replace(tzinfo=timezone)
-    return at.astimezone(UTC)
+def spoiler(hidden: str) -> str:
+    """Hidden words as Discord marks them, which is the form that the screen withholds."""
+    return f"||{hidden}||" if hidden.strip() else hidden

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import tzinfo
+from functools import partial
 from html import unescape
-from pathlib import Path
+from html.parser import HTMLParser
 
 from msgspec import Struct, convert, field
 
-from sail_core.adapters.chats.fields import instant, text
+from sail_core.adapters.chats.archive import Archive
+from sail_core.adapters.chats.fields import spoiler, text
+from sail_core.adapters.chats.ledger import Cause, Ledger
 from sail_core.adapters.chats.roster import Roster
-from sail_core.adapters.files import Archive, blame, read_json
+from sail_core.adapters.chats.times import instant
 from sail_core.chat.message import Message
 
 _WRITTEN = {"m.text", "m.emote", "m.notice"}
+_OTHER_EVENTS = {"m.room.encrypted": Cause.NOT_DECRYPTED, "m.reaction": Cause.REACTION}
 
 _PILL = re.compile(r"""href=["']https://matrix\.to/#/(?:@|%40)[^"'<>]*["']>([^<]+)</a>""")
 _QUOTED_PARENT = re.compile(r"\A(?:>.*\n)+\n")
@@ -44,58 +47,74 @@ class _Event(Struct):
     type: str
     event_id: str
     sender: str
-    origin_server_ts: float
+    origin_server_ts: float | None = None
     content: dict[str, object] = {}
     room_id: str = ""
     redacts: str | None = None
 
 
 class _Export(Struct):
-    messages: list[_Event | None]
+    messages: list[object]
     room_name: str | None = None
 
 
-def read(path: Path, files: Archive, timezone: tzinfo | None) -> Iterator[Message]:
+def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
     people, rooms = Roster(), Roster()
-    for source in files.values():
-        export = read_json(source, _Export)
-        events = sorted(filter(None, export.messages), key=lambda event: event.origin_server_ts)
+    direct: set[str] = set()
+    redacted: set[tuple[str, str]] = set()
+    edits: list[Message] = []
+
+    def message(file: str, title: str, event: _Event) -> Message | Cause:
+        room = rooms.call(event.room_id or file, title)
         # The invitation that opened a direct chat is the only sign of one that an export keeps.
-        private = any(event.content.get("is_direct") is True for event in events)
-        said: dict[str, Message] = {}
-        for event in events:
-            if event.type == "m.room.redaction":
-                said.pop(event.redacts or str(event.content.get("redacts")), None)
-            elif event.type == "m.room.message":
-                room = rooms.call(event.room_id or str(source), export.room_name or path.stem)
-                author = people.call(event.sender, event.sender.lstrip("@").partition(":")[0])
-                with blame(f"{source}, message {event.event_id:.60}"):
-                    _add(said, event, room=room, author=author, private=private)
-        yield from said.values()
+        if event.content.get("is_direct") is True:
+            direct.add(room)
+        if event.type == "m.room.redaction":
+            redacted.add((room, event.redacts or str(event.content.get("redacts"))))
+        if event.type != "m.room.message":
+            return _OTHER_EVENTS.get(event.type, Cause.NOTICE)
+        content = convert(event.content, _Content)
+        if content.msgtype in (None, "m.bad.encrypted"):
+            return Cause.NOT_DECRYPTED if content.msgtype else Cause.DELETED
+        author = people.call(event.sender, event.sender.lstrip("@").partition(":")[0])
+        post = _message(event, content, room, author)
+        if not content.relation or content.relation.rel_type != "m.replace":
+            return post
+        if content.new_content and content.relation.event_id:
+            words = _plain(content.new_content)
+            edits.append(replace(post, id=content.relation.event_id, text=words))
+        return Cause.EDIT
 
-
-def _add(said: dict[str, Message], event: _Event, *, room: str, author: str, private: bool) -> None:
-    content = convert(event.content, _Content)
-    relation = content.relation or _Relation()
-    if relation.rel_type == "m.replace":
-        earlier = said.get(relation.event_id or "")
+    messages: list[Message] = []
+    for file, source, export in ledger.documents(files, _Export):
+        read = partial(message, str(file), export.room_name or file.stem)
+        messages += ledger.records(source, export.messages, _Event, read)
+    said = ledger.distinct(messages)
+    for edit in sorted(edits, key=lambda edit: edit.at):
         # Anyone can send an edit of any message. Only its author's counts.
-        if earlier and earlier.author == author and content.new_content:
-            said[earlier.id] = replace(earlier, text=_plain(content.new_content))
-    elif content.msgtype not in (None, "m.bad.encrypted"):  # Deleted, or never decrypted.
-        # A thread's message names the one before it, for clients that know no threads.
-        parent = None if relation.is_falling_back else relation.in_reply_to
-        said[event.event_id] = Message(
-            room=room,
-            id=event.event_id,
-            author=author,
-            text=_plain(content),
-            at=instant(event.origin_server_ts, None),
-            is_bot=content.msgtype == "m.notice",
-            reply_to=parent.event_id if parent else None,
-            thread=relation.event_id if relation.rel_type == "m.thread" else None,
-            private=private,
-        )
+        if (earlier := said.get((edit.room, edit.id))) and earlier.author == edit.author:
+            said[edit.room, edit.id] = replace(earlier, text=edit.text)
+    for key, post in said.items():
+        if key in redacted:
+            ledger.skip(Cause.DELETED)
+        else:
+            yield replace(post, private=True) if post.room in direct else post
+
+
+def _message(event: _Event, content: _Content, room: str, author: str) -> Message:
+    relation = content.relation or _Relation()
+    # A thread's message names the one before it, for clients that know no threads.
+    parent = None if relation.is_falling_back else relation.in_reply_to
+    return Message(
+        room=room,
+        id=event.event_id,
+        author=author,
+        text=_plain(content),
+        at=instant(event.origin_server_ts or "", None),
+        is_bot=content.msgtype == "m.notice",
+        reply_to=parent.event_id if parent else None,
+        thread=relation.event_id if relation.rel_type == "m.thread" else None,
+    )
 
 
 def _plain(content: _Content) -> str:
@@ -106,7 +125,44 @@ def _plain(content: _Content) -> str:
     if content.relation and content.relation.in_reply_to:
         body = _QUOTED_PARENT.sub("", body)
     markup = (content.formatted_body or "").rpartition("</mx-reply>")[2]
+    if "data-mx-spoiler" in markup.lower():
+        body = _Spoilers.spelt_out(markup)  # The plain body does not show which words were hidden.
     for shown in dict.fromkeys(unescape(label) for label in _PILL.findall(markup)):
         if not shown.startswith("@"):
             body = re.sub(rf"(?<![\w@])(?={re.escape(shown)}(?!\w))", "@", body, count=1)
     return text(body)
+
+
+class _Spoilers(HTMLParser):
+    """The text of a formatted message, with each spoiler marked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words: list[str] = []
+        self.opened = self.depth = 0
+        """Where in `words` the open spoiler starts, and how many spans deep it is."""
+
+    @classmethod
+    def spelt_out(cls, markup: str) -> str:
+        parser = cls()
+        parser.feed(markup.replace("<![", "&lt;!["))  # HTMLParser fails on an unknown `<![`.
+        parser.close()
+        while parser.depth:
+            parser.handle_endtag("span")
+        return "".join(parser.words)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in ("br", "p", "li"):
+            self.words.append("\n")
+        elif tag == "span" and (self.depth or "data-mx-spoiler" in dict(attrs)):
+            self.opened = self.opened if self.depth else len(self.words)
+            self.depth += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == "span" and self.depth:
+            self.depth -= 1
+            if not self.depth:
+                self.words[self.opened :] = [spoiler("".join(self.words[self.opened :]))]
+
+    def handle_data(self, data: str) -> None:
+        self.words.append(data)

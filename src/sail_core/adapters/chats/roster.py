@@ -12,15 +12,15 @@ class Roster:
     """
 
     def __init__(self) -> None:
-        self._names: dict[str, str] = {}
+        self._names: dict[Name, str] = {}
         self._taken: set[str] = set()
         self._namesakes = Counter[str]()
 
     def call(self, id: Name, wish: Name | None = None) -> str:
         """The name of `id`. On first sight that is `wish`, or the id itself if there is none."""
-        key = name(id)
+        key = id if id in self._names else name(id)
         if key not in self._names:
-            given = wanted = name(wish) or key
+            given = wanted = name(wish) or name(id)
             while given in self._taken:
                 self._namesakes[wanted] += 1
                 given = f"{wanted} ({self._namesakes[wanted] + 1})"

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+# Outliners nest lists far deeper than the parser's usual limit, past which it drops the text.
+_MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 100})
+
+_FRONT_MATTER = re.compile(r"\A\s*--- *\n.*?\n--- *(?:\n|\Z)", re.DOTALL)
+_YAML_ALIASES = re.compile(r"(?im)^(?:title|alias|aliases):(.*(?:\n *- .*)*)")
+_LOGSEQ_ALIASES = re.compile(r"(?im)^(?:- )?(?:title|alias):: (.*)")
+_BOOKKEEPING = re.compile(r"(?m)^[ \t]*(?:id|collapsed|title|alias|public):: .*\n?")
+"""Logseq's own properties, which are not the note's words."""
+
+_WIKI_LINK = re.compile(r"\[\[[^\[\]]+\]\]")
 _UNMARKED = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]|(https?://[^\s<>]*[^\s<>.,;:)])")
 """A wiki link or a bare URL, neither of which CommonMark knows."""
 
@@ -18,6 +27,10 @@ class Mention:
 
     target: str
     label: str
+
+    @property
+    def is_web(self) -> bool:
+        return "://" in self.target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,9 +52,21 @@ class Block:
         return "".join(map(str.__add__, self.gaps, [*labels, ""])).strip()
 
 
+def aliases(text: str) -> list[str]:
+    """The other names that a note gives itself, in front matter or in Logseq's properties."""
+    front = _FRONT_MATTER.match(text)
+    head = front[0] if front else text.lstrip().partition("\n\n")[0]
+    values = (_YAML_ALIASES if front else _LOGSEQ_ALIASES).findall(head)
+    names = (name.strip(" \t-[]\"'") for value in values for name in re.split("[,\n]", value))
+    return [name for name in names if name]
+
+
 def blocks(text: str) -> Iterator[Block]:
     level, items = 0, list[int]()
-    for token in MarkdownIt().parse(_FRONT_MATTER.sub("", text)):
+    if front := _FRONT_MATTER.match(text):
+        # A note's properties may link to others. They go last, so that its title stays first.
+        text = f"{text[front.end() :]}\n\n{' '.join(_WIKI_LINK.findall(front[0]))}"
+    for token in _MARKDOWN.parse(_BOOKKEEPING.sub("", text)):
         line = token.map[0] + 1 if token.map else 0
         if token.type in ("heading_open", "heading_close"):
             level = int(token.tag[1]) if token.nesting > 0 else 0
@@ -91,7 +116,9 @@ def _mentions(tokens: Sequence[Token]) -> tuple[tuple[Mention, ...], tuple[str, 
         elif token.type == "link_close":
             mentions.append(Mention(target, words))
             words = ""
-        elif token.type in ("text", "code_inline"):
+        elif token.type == "text":
             words += token.content
+        elif token.type == "code_inline":
+            words += token.content.replace("[[", "[ [")  # A nested list in code links nothing.
     flush()
     return tuple(mentions), tuple(gaps)

@@ -8,7 +8,8 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from sail_core.adapters.chats.fields import Name, instant, name, text
+from sail_core.adapters.chats.fields import Name, name, text
+from sail_core.adapters.chats.times import instant
 from sail_core.distill.miners.records import Card, Link, Mined, Skipped
 
 _PAIR = frozenset({"a", "b"})
