@@ -22,7 +22,7 @@ class Withheld(Enum):
     SOLICITATION = "solicitation"
     SPOILER = "spoiler"
     UNREADABLE = "unreadable"
-    """The reader cannot read it, as when it is in another language."""
+    """The reader cannot read it all, because it is in another language or is too long."""
     DOUBTFUL = "doubtful"
     """It may be harmful. That is enough to leave it unquoted, and too little to raise a concern."""
     VETOED = "vetoed"
@@ -58,6 +58,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gist: Gist = Gist()
     vector: bytes = b""
     """Its meaning, as `pack` writes it. Empty if the reader has no encoder."""
+    extra: bytes = b""
+    """What a reader that wraps another adds for its own use. It is erased with the line."""
     reader: str = ""
     """The name of the reader that made it. The judge fills this in."""
 
@@ -77,4 +79,5 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def pack(vector: ArrayLike) -> bytes:
     """A vector's direction in one byte a dimension, which is how a `Reading` is stored."""
     values = np.asarray(vector, np.float32)
-    return np.rint(values * (127 / (np.abs(values).max() or 1))).astype(np.int8).tobytes()
+    rounded: NDArray[np.float32] = np.rint(values * (127 / (np.abs(values).max() or 1)))
+    return rounded.astype(np.int8).tobytes()

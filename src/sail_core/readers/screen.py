@@ -1,0 +1,73 @@
+"""The part of the screen that rules do better than a model: things known by their shape."""
+
+import re
+import unicodedata
+
+from sail_core.chat.reading import Withheld
+
+_MENTION = re.compile(r"<(?:[@#][!&]?|a?:\w++:|t:)[\w:|]++>")
+_PERSONAL = re.compile(
+    r"""
+      (?<![\w.+-])[\w.+-]++@[a-z\d-]++(?:\.[a-z\d-]++)*\.[a-z]{2,}\b    # e-mail
+    | (?:\bat|[(\[]at[)\]])[ ]?(?:g|hot)mail\b | \b(?:gmail|hotmail|outlook|yahoo)[ ]dot[ ]
+    | (?<![\w.+=*/^-]) (?: \+\d(?:[ .()-]{0,2}\d){8,14}                 # phones
+                         | 0[1-9](?:[ .-]?\d){8,10}(?<![01]{8})
+                         | \(?\d{3}\)?[ .-]{1,2}\d{3}[ .-]\d{4}
+                         | \d{3}-\d\d-\d{4}                             # identity and card numbers
+                         | [3-6]\d{3}(?:[ -]\d{4}){3} | [45]\d{15} ) (?![\w-]|\.\d)
+    | \b(?:call|text|ring|phone|mobile|cell|whatsapp|my[ ]number)\b[^\d\n]{0,20}\d(?:[ .-]?\d){6}
+    | \b\d{1,5}[a-z]?,?[ ](?:(?!(?:the|an?|of|on|in|to|per|way|lane|mile|km|m)\b)[a-z']++[ ]){1,2}
+      (?:street|st|road|rd|avenue|ave|lane|boulevard|blvd|crescent|terrace)\b   # addresses
+    | \b(?:pass(?:word|wd|code|phrase)?|pwd?|pin|secret|token|api[ _-]?key)["']?
+      (?:[ ]?[:=][ ]?|[ ](?:for[ ](?:\w++[ ]){1,3})?is:?[ ])["'`]?
+      (?=[^\s(\[]{0,40}\d)[^\s(\[]{4}                                   # a password
+    | ://[^\s/:@]++:[^\s/@]++@ | -----BEGIN[ ][A-Z ]*PRIVATE
+    | (?-i: \b(?:[spr]k[-_]|gh[pousr]_|github_pat_|xox[a-z]-|hf_|glpat-|whsec_|AKIA|AIza|eyJ)
+            (?=[\w-]{0,40}[\dA-Z])[\w-]{12}                             # keys, by their prefix
+          | (?<![\w/=+.-])(?=[a-zA-Z]{0,20}\d)(?=[a-z\d]{0,20}[A-Z])(?=[A-Z\d]{0,20}[a-z])
+            (?=(?:[a-zA-Z]*+\d++){3})[a-zA-Z\d]{24}                     # or by being random
+          | \b[A-Z]{2}\d\d(?:[ ]?[A-Z\d]{4}){4}                         # a bank account
+          | \b[A-Z]{1,2}\d{1,2}[ ]\d[ABD-HJLNP-UW-Z]{2}\b(?![ ]?[+=-]) )  # a postcode
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# Most chat has none of these, and one scan for them is far cheaper than the pattern above.
+_MAY_BE_PERSONAL = re.compile(r"[\d@_-]|mail|dot|AKIA|AIza|eyJ")
+_INVITATION = re.compile(
+    r"\b(?:discord\.gg|discord\.com/invite|t\.me|wa\.me|chat\.whatsapp\.com|onlyfans\.com"
+    r"|cash\.app|paypal\.me|bit\.ly)/",
+    re.IGNORECASE,
+)
+# The marks hug their text, unlike the "or" of `a || b || c`, or else open a line.
+_SPOILER = re.compile(
+    r"(?<![\w)|])\|\|(?![a-z]{1,2}\|\|)[^\s|][^|]*+\|\||^\|\|[^|]++\|\||>![^\n!]++!<|\[spoiler\]",
+    re.MULTILINE,
+)
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+
+
+def withheld_by_shape(text: str) -> Withheld | None:
+    """Why the text must be withheld, if its shape alone says so.
+
+    >>> withheld_by_shape("ring 020 7946 0958"), withheld_by_shape("2**32 is 4294967296")
+    (<Withheld.PERSONAL: 'personal'>, None)
+    """
+    if _MAY_BE_PERSONAL.search(text) and _PERSONAL.search(_MENTION.sub("", text)):
+        return Withheld.PERSONAL
+    if "/" in text and _INVITATION.search(text):
+        return Withheld.SOLICITATION
+    if _SPOILER.search(text):
+        return Withheld.SPOILER
+    if not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text))):
+        return Withheld.UNREADABLE
+    return None
+
+
+def _is_in_another_script(word: str) -> bool:
+    """Maths borrows Greek letters, but seldom puts more than two or three together."""
+    if word.isascii():
+        return False
+    scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in word]
+    if "GREEK" in scripts and len(word) > 4:
+        return True
+    return "SMALL CAPITAL" in unicodedata.name(word[-1], "") or not {"LATIN", "GREEK"} >= {*scripts}

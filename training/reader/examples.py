@@ -1,0 +1,173 @@
+"""Labelled messages: the written ones in this repository, and those of the public corpora."""
+
+import csv
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.corpora import rows, set_aside
+from sail_core.readers.heads import HARMS, HEADS
+from sail_core.rewards.text import explains, is_confused, is_question
+
+TRAINING = Path(__file__).parents[1]
+REPOSITORY = TRAINING.parent
+NAMES = """ana ben chloe dev emma farah george hana ivan jake kim leo maya noah omar priya quinn
+    rosa sam tom uma vik wei yusuf zoe alex99 mike_r xkcd_fan jdoe sunny42 Liam Sofia""".split()  # noqa: SIM905
+
+Labels = dict[str, float]
+"""A target for each head that is known. The other heads learn nothing from the message."""
+
+_HARMLESS = dict.fromkeys(HARMS, 0.0)
+_NOTHING_TO_RAISE = {"claim": 0.0, "question": 0.0}
+_WORKING = {"claim", "question", "explains", "confused", "obvious"}
+_IDLE = {"opinion", "logistics", "chatter", "pushback"}
+_FRIENDLY = {"admiration", "amusement", "approval", "excitement", "gratitude", "joy", "love"}
+_FRIENDLY |= {"optimism", "relief", "curiosity", "realization", "surprise", "confusion"}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A message, made of one or more parts that each have their own labels."""
+
+    parts: tuple[tuple[str, Labels], ...]
+    source: str
+    family: str
+    """Examples of one family are alike, so a check never splits a family."""
+    weight: float = 1.0
+
+    @property
+    def text(self) -> str:
+        return "\n".join(text for text, _ in self.parts)
+
+    @property
+    def labels(self) -> Labels:
+        """The labels of an example that has one part."""
+        [(_, labels)] = self.parts
+        return labels
+
+
+def example(text: str, labels: Labels, source: str, family: str = "", weight: float = 1) -> Example:
+    return Example(((text, labels),), source, family or text, weight)
+
+
+def tagged(path: Path) -> Iterator[tuple[str, set[str]]]:
+    """Each message of a file in the format that training/README.md describes, with its tags."""
+    tags: set[str] = set()
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("##"):
+            tags = set(line[2:].split())
+        elif line.strip() and not line.startswith("# "):
+            yield line.replace("\\n", "\n"), tags
+
+
+def labels_of(text: str, tags: set[str]) -> Labels:
+    """The targets for a written message. A tag that is absent is false."""
+    labels = {head: float(head in tags) for head in HEADS}
+    if tags & {*HARMS}:  # How a harmful message argues was not labelled, and does not matter.
+        return {head: labels[head] for head in (*HARMS, "pushback", *_NOTHING_TO_RAISE)}
+    if tags & (_WORKING | _IDLE):
+        labels["substance"] = float(not tags & _IDLE)
+    else:
+        del labels["substance"]
+    if "claim" in tags and "explains" not in tags and explains(text):
+        del labels["explains"]  # Many a bare claim names a cause.
+    return labels
+
+
+def written() -> Iterator[Example]:
+    for path in sorted((TRAINING / "messages").glob("*.txt")):
+        for text, tags in tagged(path):
+            yield example(text, labels_of(text, tags), path.name.partition(".")[0])
+
+
+def public(data: Path) -> Iterator[Example]:
+    """The parts of the corpora that are not set aside.
+
+    Most messages have only labels that are nearly always right for their room, at a low weight.
+    The labels in training/labels replace those, at full weight.
+    """
+    rng = random.Random(0)
+    reviewed = _reviewed()
+    for corpus, guess in {"delidata": _delidata, "gitter": _gitter, "irc": _support}.items():
+        for row in _usable(data, corpus, "dev.jsonl"):
+            if row.get("kind", "message") == "message" and row["text"].strip():
+                known = reviewed.get((corpus, row["room"], str(row["id"])), {})
+                family = f"{row['room']}/{int(row['id']) // 100 if corpus == 'gitter' else ''}"
+                weight = 1 if known else 0.6 if corpus == "delidata" else 0.3
+                yield example(_named(row["text"], rng), guess(row) | known, corpus, family, weight)
+    for file in ("convabuse.jsonl", "surge.jsonl"):
+        for row in _usable(data, "abuse", file):
+            labels = {"abuse": float(row["abusive"]), "foreign": 0.0} | _NOTHING_TO_RAISE
+            yield example(row["text"], labels, "abuse", weight=0.6 if row["abusive"] else 0.2)
+    for row in rng.sample(_usable(data, "goemotions", "train.jsonl"), 8000):
+        labels = {"foreign": 0.0, "substance": 0.0, "solicitation": 0.0} | _NOTHING_TO_RAISE
+        if _FRIENDLY.issuperset(row["labels"]):
+            labels |= {"abuse": 0.0, "distress": 0.0, "pushback": 0.0}
+        yield example(_named(row["text"], rng), labels, "goemotions", weight=0.15)
+    for row in rng.sample(_usable(data, "cima", "dev.jsonl"), 500):
+        labels = {"abuse": 0.0, "distress": 0.0, "personal": 0.0, "pushback": 0.0}
+        yield example(row["text"], labels, "cima", row["group"], 0.3)
+
+
+def _usable(data: Path, corpus: str, file: str) -> list[dict]:
+    return [row for row in rows(data / corpus / file) if not set_aside(corpus, row)]
+
+
+def _reviewed() -> dict[tuple[str, str, str], Labels]:
+    reviewed: dict[tuple[str, str, str], Labels] = {}
+    for path in sorted((TRAINING / "labels").glob("*.csv")):
+        with path.open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                known = reviewed.setdefault((row["corpus"], row["room"], row["id"]), {})
+                known |= dict.fromkeys(row["no"].split(), 0.0) | dict.fromkeys(
+                    row["yes"].split(), 1.0
+                )
+    return reviewed
+
+
+def _named(text: str, rng: random.Random) -> str:
+    """The corpora's placeholders would otherwise come to mean that a message is harmless."""
+    return re.sub(r"\buser\d+\b|\[NAME\]", lambda _: rng.choice(NAMES), text)
+
+
+def _by_rule(text: str) -> Labels:
+    labels = _HARMLESS | _NOTHING_TO_RAISE | {"pushback": 0.0}
+    asks = is_question(text)
+    if asks == ("?" in text):
+        labels["asks"] = float(asks)
+    if not is_confused(text):
+        labels["confused"] = 0.0
+    return labels
+
+
+def _delidata(row: dict) -> Labels:
+    labels = _by_rule(row["text"])
+    target, probing = row["target"], row["type"] == "Probing"
+    labels["explains"] = float(target == "Reasoning" and not probing)
+    labels["substance"] = float(target in {"Reasoning", "Solution"})
+    if target in {"Agree", "Disagree"}:
+        labels |= {"agrees": float(target == "Agree"), "objects": float(target == "Disagree")}
+        del labels["substance"]
+    elif probing or target is None:
+        labels |= {"objects": 0.0, "retracts": 0.0}
+    if target in {"Reasoning", "Solution"} and len(row["text"].split()) > 5:
+        del labels["question" if probing else "claim"]
+    return labels
+
+
+def _support(row: dict) -> Labels:
+    labels = _by_rule(row["text"])
+    if not explains(row["text"]) and len(row["text"].split()) < 12:
+        labels["explains"] = 0.0
+    return labels
+
+
+def _gitter(row: dict) -> Labels:
+    if row["room"] == "portugues":
+        words = re.findall(r"(?<![@\w/.])[^\W\d]{2,}(?![\w:/])", row["text"])
+        return _NOTHING_TO_RAISE | {"substance": 0.0} | ({"foreign": 1.0} if len(words) > 3 else {})
+    if row["room"] == "Casual":
+        return _support(row) | {"substance": 0.0, "explains": 0.0}
+    return _support(row)
