@@ -6,7 +6,7 @@ import pytest
 from sail_core.distill import Card, Corpus, Link, distill, pairs
 from sail_core.distill.archetypes import mine_archetypes
 from sail_core.distill.evaluation import baselines
-from sail_core.distill.features import FACTS, compare, read
+from sail_core.distill.features import FACTS, compare, profile_of
 from sail_core.errors import InputError
 
 
@@ -133,8 +133,8 @@ def test_people_who_differ_only_by_luck_form_no_stable_archetype(corpus):
 
 def test_features_keep_their_meaning(hashing):
     """If this fails, saved artifacts would silently change: raise `features.VERSION`."""
-    earlier = read("ana_1: Why are there two tides a day?", hashing)
-    later = read("Because the moon pulls the tide, I think.", hashing)
+    earlier = profile_of("ana_1: Why are there two tides a day?", hashing)
+    later = profile_of("Because the moon pulls the tide, I think.", hashing)
     features = compare([earlier], later)
     assert features.measures[0].tolist() == pytest.approx(
         [-0.004, 0.231, 0.102, 0.577, 0.0, 0.378, 0.384, 0.2, 0.693, 1.792, 1.792], abs=1e-3

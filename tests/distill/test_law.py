@@ -1,9 +1,20 @@
+import random
 import subprocess
 import sys
 
 import pytest
 
-from sail_core.distill import DISTILL, FAST_THEORY, SLOW_THEORY, Artifact, Distilled, check_morphism
+from sail_core.distill import (
+    DISTILL,
+    FAST_THEORY,
+    SLOW_THEORY,
+    Artifact,
+    Connection,
+    Corpus,
+    Distilled,
+    check_morphism,
+    distill,
+)
 from sail_core.distill.theories import (
     CARD,
     CONNECTION,
@@ -75,6 +86,40 @@ def test_a_connection_that_crosses_fibers_is_the_witness(edited, corpus):
     verdict = check_morphism(artifact, corpus.connections)
     assert verdict.reason == "'generation-effect' is not in the fiber of 'discourseDriver'"
     assert verdict.assignment == {"c1": "bread/2", "c2": "bread/4", "type": "doubts"}
+
+
+def at_random(corpus, link_type):
+    rng = random.Random(1)
+    ends = (rng.sample(corpus.cards, 2) for _ in range(500))
+    return tuple(Connection(source=a, target=b, type=link_type) for a, b in ends)
+
+
+def test_a_type_that_was_never_seen_has_no_image(fitted, corpus):
+    answer = check_morphism(fitted.artifact, iter(at_random(corpus, "made-up")))
+    assert (answer.reason, answer.assignment["type"]) == ("its type has no route", "made-up")
+
+
+def test_random_connections_of_a_known_type_are_not_kept(fitted, corpus):
+    answer = check_morphism(fitted.artifact, at_random(corpus, "SUPPORTS"))
+    assert "paired at random" in answer.reason
+    assert answer.assignment["auc"] == pytest.approx(0.5, abs=0.07)
+
+
+def test_an_artifact_fitted_to_noise_fails_on_its_own_corpus(corpus, hashing):
+    by_room = {card.collection: [] for card in corpus.cards}
+    for card in corpus.cards:
+        by_room[card.collection].append(card)
+    rng = random.Random(1)
+    ends = (rng.sample(cards, 2) for cards in by_room.values() for _ in range(15))
+    noise = tuple(Connection(source=a, target=b, type="made-up") for a, b in ends)
+    artifact = distill(Corpus(cards=corpus.cards, connections=noise), encoder=hashing).artifact
+    assert "no better than chance" in check_morphism(artifact, noise).reason
+
+
+@pytest.mark.parametrize("size", [1, 5, 20, 60])
+def test_any_part_of_a_true_corpus_keeps_the_law(fitted, corpus, size):
+    for seed in range(5):
+        assert check_morphism(fitted.artifact, random.Random(seed).sample(corpus.connections, size))
 
 
 def test_collapsed_fibers_are_refuted(edited):

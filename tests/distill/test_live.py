@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,17 +11,12 @@ from sail_core import (
     AskerMove,
     DiscourseArm,
     DiscourseMove,
-    Judge,
-    Message,
-    Playbook,
     Role,
 )
 from sail_core.bandit import Bandit
-from sail_core.distill import Artifact, Distilled, load_encoder
-from sail_core.distill import live as live_module
-from sail_core.errors import InputError, UsageError
+from sail_core.distill import EXAMPLE, Artifact, Distilled, check_morphism, load_encoder, mine
+from sail_core.errors import InputError, ModelError, UsageError
 from sail_core.growth import Soft
-from sail_core.roles import SynthesizerRole, synthesizer
 
 QUESTION = "Why does my kettle fur up with limescale?"
 ANSWER = (
@@ -57,15 +52,19 @@ def test_nothing_is_related_to_nothing(live):
         live.scores(QUESTION, ANSWER)
 
 
-def test_the_cache_is_bounded_and_forgets(fitted, hashing, monkeypatch):
-    monkeypatch.setattr(live_module, "CACHED", 3)
+def test_a_profile_saves_encoding_again_and_nothing_else_is_kept(fitted, hashing):
     live = Distilled(fitted.artifact, encoder=(spy := counting(hashing)))
     spy.texts.clear()
-    for later in ("b", "c", "d", "b"):
-        live.score("a", later)
-    live.forget("a")
-    live.score("a", "b")
-    assert spy.texts == ["a", "b", "c", "d", "b", "a"]
+    kept = live.profile(QUESTION)
+    assert live.score(kept, ANSWER) == live.score(QUESTION, ANSWER)
+    assert spy.texts == [QUESTION, ANSWER, QUESTION, ANSWER]
+
+
+def test_a_released_artifact_scores_as_it_did():
+    live = Distilled.load(Path(__file__).with_name("released") / "artifact-1.json")
+    assert live.artifact.digest == "f6a0dc62b864"
+    assert live.score(QUESTION, ANSWER) == pytest.approx(0.981858, abs=1e-5)
+    assert check_morphism(live.artifact, mine(EXAMPLE).connections)
 
 
 def test_an_artifact_round_trips_and_quotes_nobody(fitted, corpus, tmp_path):
@@ -110,7 +109,7 @@ def test_an_artifact_cannot_ask_for_a_download(edited):
 
 
 def test_a_folder_without_a_model_is_no_encoder(tmp_path):
-    with pytest.raises(UsageError, match=r"needs tokenizer\.json"):
+    with pytest.raises(ModelError, match=r"needs tokenizer\.json"):
         load_encoder(tmp_path)
 
 
@@ -131,29 +130,3 @@ def test_it_gates_a_mixture_and_stays_frozen(live):
         soft.update(soft.choose(QUESTION), 1)
     assert soft.roles(QUESTION)[Role.ASKER] == pytest.approx(before)
     assert before < soft.roles(ANSWER)[Role.ASKER]
-
-
-def test_its_uptake_is_a_new_proxy_that_pasting_does_not_earn(live):
-    signals = live.signals()
-    assert signals.has_uptake(QUESTION, ANSWER)
-    assert signals.uptake_score(ANSWER, ANSWER) == signals.uptake_score(ANSWER, "ok") == 0
-    playbook = Playbook(SAIL.theory, SAIL.tactics.__getitem__, signals=signals)
-    move = SAIL.theory.moves[0]
-    assert playbook.key(move) != SAIL.key(move)
-
-
-@pytest.mark.parametrize(("threshold", "speaks"), [(0.2, True), (0.99, False)])
-def test_it_tells_the_synthesizer_what_is_related(edited, threshold, speaks):
-    live = Distilled.load(edited(["threshold"], threshold))
-    first = "I think hard water is the reason that kettles fur up with limescale."
-    second = "But I think soft water kettles get limescale too."
-    texts = [first, "hi", "hello", "brb", "back", second]
-    judge = Judge(SAIL.extend(synthesizer(related=live.related)), seed=1, hold=0)
-    start = datetime(2026, 1, 5, tzinfo=UTC)
-    turns = [
-        judge.observe(
-            Message(room="r", id=str(n), author=f"p{n}", text=text, at=start + timedelta(minutes=n))
-        )
-        for n, text in enumerate(texts)
-    ]
-    assert any(turn.move.role is SynthesizerRole.SYNTHESIZER for turn in turns if turn) == speaks

@@ -1,13 +1,12 @@
 """With the real encoder, which is downloaded."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
 from sail_core.distill import Distilled, check_morphism, distill, load_encoder
-from sail_core.distill.encoders import MINILM
 from sail_core.errors import InputError, ModelError
+from sail_core.readers.model_files import MINILM, from_hub
 
 pytestmark = pytest.mark.integration
 
@@ -19,10 +18,9 @@ def artifact(corpus):
 
 @pytest.fixture
 def folder(artifact, tmp_path):
-    from huggingface_hub import hf_hub_download
-
-    for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
-        shutil.copy(hf_hub_download(MINILM, name), tmp_path / Path(name).name)
+    files = from_hub()
+    for path in (files.model, files.vocabulary):
+        shutil.copy(path, tmp_path / path.name)
     return tmp_path
 
 

@@ -121,9 +121,10 @@ def _check(path: Path, corpus: Corpus | None, encoder: str | None, as_json: bool
 
     artifact = Artifact.load(path)
     connections = corpus.connections if corpus else ()
-    if not (verdict := check_morphism(artifact, connections)):
-        raise InputError(f"{path} breaks the morphism law; {verdict}")
-    Distilled(artifact, encoder=None if encoder is None else load_encoder(encoder))
+    model = None if encoder is None else load_encoder(encoder)
+    if not (answer := check_morphism(artifact, connections, encoder=model)):
+        raise InputError(f"{path} breaks the morphism law; {answer}")
+    Distilled(artifact, encoder=model)
     if as_json:
         output.print_json(
             {"lawful": True, "connections": len(connections), "encoder": artifact.encoder}

@@ -10,13 +10,13 @@ from itertools import combinations
 
 import numpy as np
 
-from sail_core.distill.encoders import Floats
 from sail_core.distill.features import MEASURES
 from sail_core.distill.fitting import FREEDOMS, Setting, fit_linker
 from sail_core.distill.linker import METHODS, Method
 from sail_core.distill.pairs import Pairs
 from sail_core.distill.report import Auc, CurvePoint, Progress
 from sail_core.errors import needs_extra
+from sail_core.readers.encoder import Floats
 
 with needs_extra("distill"):
     from sklearn.metrics import roc_auc_score

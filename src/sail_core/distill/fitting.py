@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sail_core.distill.encoders import Floats
 from sail_core.distill.features import FACTS, MEASURES, SEMANTIC
 from sail_core.distill.linker import Linker, Method, Rule
 from sail_core.distill.pairs import Mask, Pairs
 from sail_core.errors import needs_extra
+from sail_core.readers.encoder import Floats
 
 with needs_extra("distill"):
     from sklearn.linear_model import LogisticRegression

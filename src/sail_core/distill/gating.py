@@ -6,13 +6,13 @@ import numpy as np
 
 from sail_core.distill.artifact import GateWeights
 from sail_core.distill.cues import CUES
-from sail_core.distill.encoders import Floats
 from sail_core.distill.evaluation import held_out
 from sail_core.distill.features import FACTS
 from sail_core.distill.fitting import regress
 from sail_core.distill.folds import FEWEST_FOLDS
 from sail_core.distill.pairs import Mask, Pairs
 from sail_core.distill.report import Auc
+from sail_core.readers.encoder import Floats
 
 
 def fit_gate(pairs: Pairs) -> tuple[GateWeights, Auc | None]:

@@ -25,6 +25,10 @@ class PersonaHint(Generic[M_co]):
     """How many times more often than usual that archetype's cards land on the move."""
     stability: float
 
+    def __str__(self) -> str:
+        """The hint as a sentence for a language model's prompt."""
+        return f"Take the manner of a member of the group who {self.archetype}."
+
 
 class StoredHint(Struct, frozen=True, kw_only=True):
     role: str

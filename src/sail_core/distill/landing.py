@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from sail_core.distill.cues import CUES, cues
 from sail_core.distill.miners import Card, Connection
+from sail_core.distill.miners.corpus import UNDIRECTED, UNTYPED
 from sail_core.theory import AskerArm, DiscourseArm, Role
 
 
@@ -34,6 +35,10 @@ class Routes(Struct, frozen=True, kw_only=True):
 class Landing(Struct, frozen=True, kw_only=True):
     asking: Routes
     telling: Routes
+
+    def knows(self, link_type: str) -> bool:
+        """Whether this type of link was in the corpus, is one of Semble's, or is no type at all."""
+        return link_type in (UNTYPED, *UNDIRECTED, *self.asking.by_type, *self.telling.by_type)
 
     def land(self, card: Card, link_type: str = "") -> tuple[str, str]:
         """The role and arm that a card resembles, as the response in a link of this type."""
@@ -70,7 +75,7 @@ def fit_landing(connections: Iterable[Connection]) -> Landing:
 
 
 def _routes(
-    role: Role, signs: Mapping[str, Sequence[str]], responses: Iterable[tuple[frozenset[str], str]]
+    role: Role, signs: Mapping[str, Sequence[str]], responses: Sequence[tuple[frozenset[str], str]]
 ) -> Routes:
     declared = {sign: arm for arm, marks in signs.items() for sign in marks}
     by_cue = tuple((sign, arm) for sign, arm in declared.items() if sign in CUES)
@@ -83,6 +88,7 @@ def _routes(
     by_type = {link_type: arms.most_common(1)[0][0] for link_type, arms in votes.items()}
     by_type |= {sign: arm for sign, arm in declared.items() if sign not in CUES}
     [(otherwise, _)] = overall.most_common(1)
+    by_type = {link_type: otherwise for _, link_type in responses} | by_type
     return Routes(role=role.value, by_cue=by_cue, by_type=by_type, otherwise=otherwise)
 
 

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from msgspec import Struct
 
-from sail_core.distill.encoders import Floats
 from sail_core.distill.features import FACTS, MEASURES, Features
+from sail_core.readers.encoder import Floats
 
 Method: TypeAlias = Literal["embedding", "rules", "hybrid"]
 METHODS: tuple[Method, ...] = ("embedding", "rules", "hybrid")

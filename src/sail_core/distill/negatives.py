@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sail_core.distill.encoders import Floats
 from sail_core.distill.folds import Indices, threads_of
 from sail_core.distill.miners import Card
+from sail_core.readers.encoder import Floats
 
 _REACH = 30
 """How many cards on either side of a card are its surroundings."""

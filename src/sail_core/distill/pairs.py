@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sail_core.distill.encoders import Encoder
-from sail_core.distill.features import Features, compare, read
+from sail_core.distill.features import Features, compare, profile_of
 from sail_core.distill.folds import Indices, Split, split
 from sail_core.distill.miners import Corpus
 from sail_core.distill.negatives import draw_negatives
@@ -79,7 +79,7 @@ def pairs_of(
     texts = dict.fromkeys(card.text for card in cards)
     by_text = {}
     for done, text in enumerate(texts, 1):
-        by_text[text] = read(text, encoder)
+        by_text[text] = profile_of(text, encoder)
         progress("Embedding", done, len(texts))
     readings = [by_text[card.text] for card in cards]
 

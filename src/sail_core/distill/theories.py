@@ -1,7 +1,7 @@
 """The slow theory, the fast theory, and Distill as the morphism between them.
 
 `DISTILL` sends Card to Move, and Connection(c₁, c₂) to the sort expression Arm(role(c₂)). An
-artifact realises it on a corpus, and `check_morphism` is the law that it must keep.
+artifact realises it on a corpus, and `check_routes` is the part of its law that needs no encoder.
 """
 
 from collections.abc import Iterable, Iterator
@@ -66,12 +66,13 @@ def fast_model(artifact: Artifact) -> Model:
     return moves.extend(FAST_THEORY, {PERSONA_HINT: hints})
 
 
-def check_morphism(artifact: Artifact, connections: Iterable[Connection] = ()) -> Proved | Refuted:
-    """Whether connections land within one fiber each, and no two fibers collapse.
+def check_routes(artifact: Artifact, connections: Iterable[Connection] = ()) -> Proved | Refuted:
+    """Whether connections have known types and land in one fiber each, and no fibers collapse.
 
     The given connections are tried first, since they make the clearest witnesses. Then comes
     every route that any other connection could take, and every hint.
     """
+    connections = list(connections)
     # The fast model, pulled back along the morphism, says what each connection may become.
     image = DISTILL.migrate(fast_model(artifact))
     fibers = {
@@ -81,6 +82,9 @@ def check_morphism(artifact: Artifact, connections: Iterable[Connection] = ()) -
     for role, arm, witness in _landings(artifact, connections):
         if arm not in fibers.get(role, ()):
             return Refuted(reason=f"{arm!r} is not in the fiber of {role!r}", assignment=witness)
+    for connection in connections:
+        if not artifact.landing.knows(connection.type):
+            return Refuted(reason="its type has no route", assignment=_witness(connection))
     asking, telling = artifact.landing.asking.role, artifact.landing.telling.role
     if asking == telling:
         return Refuted(
@@ -89,14 +93,17 @@ def check_morphism(artifact: Artifact, connections: Iterable[Connection] = ()) -
     return Proved()
 
 
+def _witness(connection: Connection) -> dict[str, object]:
+    prompt, response = connection.exchange
+    return {"c1": prompt.record_uri, "c2": response.record_uri, "type": connection.type}
+
+
 def _landings(
     artifact: Artifact, connections: Iterable[Connection]
 ) -> Iterator[tuple[str, str, dict[str, object]]]:
     landing = artifact.landing
     for connection in connections:
-        prompt, response = connection.exchange
-        ends = {"c1": prompt.record_uri, "c2": response.record_uri, "type": connection.type}
-        yield *landing.land(response, connection.type), dict(ends)
+        yield *landing.land(connection.exchange[1], connection.type), _witness(connection)
     for kind, routes in (("asking", landing.asking), ("telling", landing.telling)):
         for cause, arm in (
             *routes.by_cue,
