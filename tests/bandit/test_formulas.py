@@ -11,7 +11,7 @@ from scipy import optimize, special, stats
 
 from benchmarks.bandit_reference import awkward_beliefs, by_quadpack
 from sail_core.bandit import UCB1, Belief, EpsilonGreedy, OptimisticGittins, Prior, Thompson
-from sail_core.bandit.indices import gittins_bound, hoeffding_bound, kl_bound
+from sail_core.bandit.indices import gittins_bound, kl_bound
 from sail_core.errors import UsageError
 
 COUNTS = [0, 0.3, 1, 7, 300, 1e6]
@@ -47,7 +47,7 @@ def test_thompson_with_a_background_on_flat_arms():
 
 
 def test_ucb1_is_the_textbook_index_and_tries_every_arm():
-    assert hoeffding_bound(math.log(50), 4.0, 8.0) == pytest.approx(
+    assert UCB1()._score(UCB1()._terms(4.0, 8.0), 50.0, None) == pytest.approx(
         0.3 + math.sqrt(2 * math.log(50) / 10)
     )
     assert UCB1().probabilities([Belief(successes=1), Belief(), Belief()]) == (0, 0.5, 0.5)

@@ -8,14 +8,14 @@ import numpy as np
 
 from sail_core.bandit.arguments import require_between
 from sail_core.bandit.belief import Belief, Values, fade
-from sail_core.bandit.policies import Posteriors
-from sail_core.bandit.protocol import Policy, is_built_in
+from sail_core.bandit.policies import Terms
+from sail_core.bandit.protocol import Policy, checked_pick, is_built_in
 
 
 class Evidence:
-    """Counts by position, with each posterior's parameters kept ready for a policy to read.
+    """Counts by position, with the terms that a built-in policy scores kept ready.
 
-    The parameters are always recomputed as prior plus counts, exactly as `Belief` does it, so a
+    The terms are always recomputed from prior plus counts, exactly as `Belief` does it, so a
     choice, its reported probability and a reloaded copy all see the same floats.
     """
 
@@ -32,21 +32,33 @@ class Evidence:
         self.priors = [belief.prior for belief in beliefs]
         self.successes = [belief.successes for belief in beliefs]
         self.failures = [belief.failures for belief in beliefs]
-        posteriors = np.array([[b.alpha for b in beliefs], [b.beta for b in beliefs]])
-        # Two views of the same memory: one quick to write a float to, one for the policy.
-        self._alpha, self._beta = posteriors[0].data, posteriors[1].data
-        self.posteriors = policy._view(posteriors) if is_built_in(policy) else posteriors
+        self._formula = policy if is_built_in(policy) else None
+        self._uniform = self._formula._uniform() if self._formula else 0.0
+        self._terms = self._table(range(len(beliefs)))
         backgrounds = [belief.background for belief in beliefs]
         self.background = backgrounds if any(backgrounds) else []
         self.steps = sum(self.successes) + sum(self.failures)
 
+    def pick(self, rng: np.random.Generator, among: Sequence[int] | None = None) -> int:
+        """The position that the policy chooses, from all of them or only from `among`."""
+        if among is None and self._formula:
+            return self._formula._pick(self._terms, self.background, self.steps, self._uniform, rng)
+        among = range(len(self.priors)) if among is None else among
+        if not self._formula:
+            return among[checked_pick(self.policy, [*map(self.belief, among)], rng)]
+        background = self.background and [self.background[i] for i in among]
+        steps = sum(self.successes[i] + self.failures[i] for i in among)
+        return among[self._formula._pick(self._table(among), background, steps, self._uniform, rng)]
+
     def learn(self, position: int, won: float, lost: float) -> None:
-        prior = self.priors[position]
         self.successes[position] = successes = self.successes[position] + won
         self.failures[position] = failures = self.failures[position] + lost
-        self._alpha[position] = prior.alpha + successes
-        self._beta[position] = prior.beta + failures
         self.steps += won + lost
+        if self._formula:
+            prior, terms = self.priors[position], self._terms
+            terms[0][position], terms[1][position] = self._formula._terms(
+                prior.alpha + successes, prior.beta + failures
+            )
 
     def age(self, now: float) -> None:
         """Move the clock on to `now`, if that is later. The counts shrink; the priors do not."""
@@ -58,23 +70,17 @@ class Evidence:
             self.successes = [count * weight for count in self.successes]
             self.failures = [count * weight for count in self.failures]
             self.steps *= weight
-            for position, prior in enumerate(self.priors):
-                self._alpha[position] = prior.alpha + self.successes[position]
-                self._beta[position] = prior.beta + self.failures[position]
+            self._terms = self._table(range(len(self.priors)))
 
     def weight(self, at: Values) -> Values:
         """What is left by now of a reward earned at that time, however late it was reported."""
         assert self.now is not None
         return fade(self.now - at, self.half_life)
 
-    def subset(self, positions: Sequence[int]) -> tuple[Posteriors, list[float], float]:
-        """The alphas, betas, backgrounds and steps of these arms alone."""
-        alpha, beta, steps = [], [], 0.0
-        for position in positions:
-            alpha.append(self._alpha[position])
-            beta.append(self._beta[position])
-            steps += self.successes[position] + self.failures[position]
-        return (alpha, beta), self.background and [self.background[i] for i in positions], steps
+    def _table(self, positions: Sequence[int]) -> Terms:
+        alpha = [self.priors[i].alpha + self.successes[i] for i in positions]
+        beta = [self.priors[i].beta + self.failures[i] for i in positions]
+        return self._formula._table(alpha, beta) if self._formula else None
 
     def belief(self, position: int) -> Belief:
         return Belief(

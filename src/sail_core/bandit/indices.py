@@ -1,8 +1,4 @@
-"""Optimistic estimates of an arm's mean reward, from its posterior's two parameters.
-
-Each works element by element. Those typed `Values` take floats as well as arrays, because
-Python's arithmetic on a few floats is quicker than NumPy's on a short array.
-"""
+"""Optimistic estimates of an arm's mean reward. Each works element by element."""
 
 import numpy as np
 
@@ -13,24 +9,16 @@ _TRACE = 1e-12
 _TOP = 1 - 1e-16
 
 
-def _frequency(alpha: Values, beta: Values) -> tuple[Values, Values]:
+def frequency(alpha: Values, beta: Values) -> tuple[Values, Values]:
     """The mean reward and the number of plays. What a prior adds to a flat one counts as plays."""
-    won, lost = alpha - 1.0, beta - 1.0
-    successes = (won + abs(won)) * 0.5  # max(won, 0), in a form that floats and arrays share.
-    plays = successes + (lost + abs(lost)) * 0.5 + _TRACE
+    successes = (alpha - 1.0) * (alpha > 1.0)
+    plays = successes + (beta - 1.0) * (beta > 1.0) + _TRACE
     return successes / plays, plays
 
 
-def hoeffding_bound(log_steps: Values, alpha: Values, beta: Values) -> Values:
-    """The mean plus √(2 ln t / n)."""
-    mean, plays = _frequency(alpha, beta)
-    bound: Values = mean + (2.0 * log_steps / plays) ** 0.5
-    return bound
-
-
-def kl_bound(log_steps: Floats, alpha: Floats, beta: Floats) -> Floats:
+def kl_bound(log_steps: float | Floats, alpha: Floats, beta: Floats) -> Floats:
     """The largest q with n · KL(mean, q) ≤ ln t."""
-    mean, plays = _frequency(alpha, beta)
+    mean, plays = frequency(alpha, beta)
     p = np.minimum(np.maximum(mean, _TRACE), 1 - _TRACE)
     rest, radius = 1 - p, log_steps / plays
     target = radius - p * np.log(p) - rest * np.log(rest)
@@ -55,17 +43,22 @@ def gittins_bound(horizon: float | Floats, alpha: Floats, beta: Floats) -> Float
     total = alpha + beta
     mean, log_norm = alpha / total, betaln(alpha, beta)
     deviation = np.sqrt(mean * (1 - mean) / (total + 1))
-    # The equation is convex, so Newton's method converges from anywhere. It starts near the
-    # answer for a normal posterior, and each arm stops by itself, whatever it is batched with.
-    normal = mean + deviation * np.maximum(np.sqrt(2 * np.log1p(later)) - 1.25, 0)
-    index: Floats = np.minimum(normal, np.minimum(1 - (1 - mean) / np.sqrt(later + 1), _TOP))
+    # The search starts near the answer for a normal posterior, corrected for the skew.
+    z = np.maximum(np.sqrt(2 * np.log1p(later)) - 1.25, 0)
+    start = mean + deviation * z + (z > 0) * (1 - 2 * mean) / (total + 2) * (z * z + 1) / 3
+    index: Floats = np.clip(start, mean, np.minimum(1 - (1 - mean) / np.sqrt(later + 1), _TOP))
+    # Each arm stops by itself, so its index does not depend on what it is batched with.
     moving = np.arange(index.size)
     while moving.size:
-        a, b, x, m = alpha[moving], beta[moving], index[moving], mean[moving]
-        tail = betainc(b, a, 1 - x)
-        # E[(θ − m) · 1(θ > x)] has this closed form.
-        excess = np.exp(a * np.log(x) + b * np.log1p(-x) - log_norm[moving]) / (a + b)
-        better = m + later[moving] * excess / (1 + later[moving] * tail)
-        index[moving] = better = np.minimum(better, _TOP)
-        moving = moving[np.abs(better - x) > 1e-3 * deviation[moving]]
+        a, b, x, left = alpha[moving], beta[moving], index[moving], later[moving]
+        slope = 1 + left * betainc(b, a, 1 - x)
+        # x (1 − x) times the density, which is (a + b) · E[(θ − mean) · 1(θ > x)].
+        height = np.exp(a * np.log(x) + b * np.log1p(-x) - log_norm[moving])
+        newton = mean[moving] + left * height / (a + b) / slope - x
+        # Halley's correction saves a call of betainc, which is most of the cost.
+        bend = newton * left * height / (2 * x * (1 - x) * slope)
+        step = newton / (1 - np.clip(bend, -0.5, 0.5))
+        index[moving] = np.minimum(x + step, _TOP)
+        tolerance = np.where(np.abs(bend) < 0.05, 0.1, 1e-3) * deviation[moving]
+        moving = moving[np.abs(index[moving] - x) > tolerance]
     return index.reshape(shape)

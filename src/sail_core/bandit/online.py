@@ -18,8 +18,6 @@ from sail_core.bandit.positions import Arm, Positions
 from sail_core.bandit.protocol import (
     Policy,
     checked_chances,
-    checked_pick,
-    is_built_in,
     require_policy,
 )
 from sail_core.errors import InputError, UsageError
@@ -83,16 +81,8 @@ class Bandit(Generic[Arm]):
         """An arm to play, from all of them or only from `among`."""
         self._lock.acquire()  # A `with` block would cost this and `update` a twentieth more.
         try:
-            known, policy = self._evidence, self._policy
-            if not is_built_in(policy):
-                beliefs = self.beliefs(among)
-                return [*beliefs][checked_pick(policy, [*beliefs.values()], self._rng)]
-            if among is None:
-                return self._arms[
-                    policy._pick(known.posteriors, known.background, known.steps, self._rng)
-                ]
-            available = self._available(among)
-            return self._arms[available[policy._pick(*known.subset(available), self._rng)]]
+            available = None if among is None else self._available(among)
+            return self._arms[self._evidence.pick(self._rng, available)]
         finally:
             self._lock.release()
 

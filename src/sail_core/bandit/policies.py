@@ -1,16 +1,18 @@
 """Policies: rules that choose an arm from what is believed of each.
 
-A policy is one formula that scores an arm. Everything else is shared: the background is
+A built-in policy is one formula that scores an arm. Everything else is shared: the background is
 subtracted, the highest score wins, ties are broken at random, and with probability `floor` the
-choice is uniform instead. The formula serves one decision and a whole batch of them alike.
+choice is uniform instead.
+
+The formula has two halves. `_terms` depends on one arm alone, so a `Bandit` keeps its result until
+that arm is next rewarded. `_score` combines the terms at each decision.
 """
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from operator import sub
 from typing import Any, ClassVar, TypeAlias
 
@@ -19,31 +21,31 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from sail_core.bandit.arguments import settle
-from sail_core.bandit.belief import Belief, Floats
-from sail_core.bandit.indices import gittins_bound, hoeffding_bound, kl_bound
+from sail_core.bandit.belief import Belief, Floats, Values
+from sail_core.bandit.indices import frequency, gittins_bound, kl_bound
 from sail_core.errors import UsageError
 from sail_core.theory.state import require_count
 
-Score: TypeAlias = Callable[[Any, Any], Any]
-"""From an arm's alpha and beta to its score: two floats, or two arrays of one shape."""
-
-Posteriors: TypeAlias = Any
-"""Every arm's alpha, then every arm's beta: two sequences, or an array whose first axis is 2."""
+Terms: TypeAlias = Any
+"""Every arm's first term, then every arm's second: two lists, or an array whose first axis is 2."""
 
 
-class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower):
+class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower):
+    """What the built-in policies share."""
+
     floor: float = 0.0
     """The chance of choosing uniformly among the available arms, so that none starves."""
 
-    _few: ClassVar[int] = 12
-    """Up to this many arms, scoring one float at a time beats one call on an array."""
+    _few: ClassVar[int] = 0
+    """Up to this many arms, `_score_few` on lists is quicker than `_score` on arrays."""
 
     def __post_init__(self) -> None:
         settle(self, "floor", 0.0, 1.0)
 
     def pick(self, beliefs: Sequence[Belief], rng: np.random.Generator) -> int:
         """The position of the chosen arm. Only `rng` is changed."""
-        return self._pick(*_columns(beliefs), rng)
+        (alpha, beta), background, steps = _columns(beliefs)
+        return self._pick(self._table(alpha, beta), background, steps, self._uniform(), rng)
 
     def probabilities(self, beliefs: Sequence[Belief]) -> tuple[float, ...]:
         """The chance that `pick` returns each position."""
@@ -69,17 +71,24 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
                 results[int(row[0])] = tuple(result)
         return results
 
-    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+    def _terms(self, alpha: Values, beta: Values) -> tuple[Values, Values]:
+        """The two numbers of an arm that its score is made from."""
+        return alpha, beta
+
+    def _score(
+        self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
+    ) -> Floats:
         """The policy's formula, after `steps` rewards in all."""
         raise NotImplementedError
 
-    def _score_arrays(self, posteriors: Floats, steps: float, rng: np.random.Generator) -> Floats:
-        scores: Floats = self._score(steps, rng)(posteriors[0], posteriors[1])
-        return scores
+    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
+        """The same formula on lists."""
+        raise NotImplementedError
 
-    def _view(self, posteriors: Floats) -> Posteriors:
-        """A live view of a (2, arms) array, in the form that `_pick` reads fastest."""
-        return [row.data for row in posteriors] if posteriors.shape[1] <= self._few else posteriors
+    def _table(self, alpha: Sequence[float], beta: Sequence[float]) -> Terms:
+        """The arms' terms, as lists if they are few."""
+        terms = [*map(list, zip(*map(self._terms, alpha, beta), strict=True))]
+        return terms if len(alpha) <= self._few else np.array(terms)
 
     def _uniform(self) -> float:
         """The whole chance that the scores are ignored."""
@@ -87,44 +96,43 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
 
     def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
         """Each arm's chance of having the top score, as (decisions, arms)."""
-        scores = self._score(steps, None)(alpha, beta) - background
+        scores = self._score(self._terms(alpha, beta), steps, None) - background
         leaders = scores == scores.max(axis=1, keepdims=True)
         wins: Floats = leaders / leaders.sum(axis=1, keepdims=True)
         return wins
 
     def _pick(
         self,
-        posteriors: Posteriors,
+        terms: Terms,
         background: Sequence[float],
         steps: float,
+        uniform: float,
         rng: np.random.Generator,
     ) -> int:
-        """One decision. `background` may be empty if there is none."""
-        alpha, uniform = posteriors[0], self._uniform()
+        """One decision, from a `_table`. `background` may be empty if there is none."""
         if uniform and rng.random() < uniform:
-            return int(rng.random() * len(alpha))
-        if len(alpha) <= self._few:
-            scores = [*map(self._score(steps, rng), alpha, posteriors[1])]
+            return int(rng.random() * len(terms[0]))
+        if type(terms) is list:
+            scores = self._score_few(terms, steps, rng)
             if background:
                 scores = [*map(sub, scores, background)]
             top = max(scores)
             if scores.count(top) == 1:
                 return scores.index(top)
-            return _any_leader(scores, top, rng)
-        many = self._score_arrays(np.asarray(posteriors), steps, rng)
-        if background:
-            many -= background
-        first = int(many.argmax())
-        if first + int(many[::-1].argmax()) == len(many) - 1:
-            return first
-        return _any_leader(many.tolist(), float(many[first]), rng)
+            leaders: Any = [arm for arm, score in enumerate(scores) if score == top]
+        else:
+            many = self._score(terms, steps, rng)
+            if background:
+                many = many - background
+            (leaders,) = (many == many[many.argmax()]).nonzero()
+        return int(leaders[int(rng.random() * len(leaders)) if len(leaders) > 1 else 0])
 
     def _pick_each(
         self, posteriors: Floats, steps: float, rng: np.random.Generator
     ) -> NDArray[np.intp]:
-        """One decision for each run of (2, runs, arms)."""
+        """One decision for each run, from alphas and betas of the shape (2, runs, arms)."""
         _, runs, arms = posteriors.shape
-        scores = self._score_arrays(posteriors, steps, rng)
+        scores = self._score(self._terms(posteriors[0], posteriors[1]), steps, rng)
         chosen: NDArray[np.intp] = scores.argmax(axis=1)
         leaders = scores == scores[np.arange(runs), chosen, None]
         if np.count_nonzero(leaders) > runs:
@@ -134,12 +142,9 @@ class _Policy(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         return chosen
 
 
-def _any_leader(scores: list[float], top: float, rng: np.random.Generator) -> int:
-    leaders = [arm for arm, score in enumerate(scores) if score == top]
-    return leaders[int(rng.random() * len(leaders))]
-
-
-def _columns(beliefs: Sequence[Belief]) -> tuple[Posteriors, list[float], float]:
+def _columns(
+    beliefs: Sequence[Belief],
+) -> tuple[tuple[list[float], list[float]], list[float], float]:
     """The arms' alphas, betas and backgrounds, and the number of rewards behind them."""
     alpha, beta, background, steps = [], [], [], 0.0
     for belief in beliefs:
@@ -154,14 +159,12 @@ def _columns(beliefs: Sequence[Belief]) -> tuple[Posteriors, list[float], float]
     return (alpha, beta), background, steps
 
 
-def _log(steps: float | Floats) -> Any:
+def _log(steps: float | Floats) -> Floats:
     """ln t, kept above zero so that an untried arm has a bonus from the first step."""
-    if isinstance(steps, float):
-        return math.log(steps if steps > 2.0 else 2.0)
     return np.log(np.maximum(steps, 2.0))
 
 
-class Thompson(_Policy, frozen=True, kw_only=True):
+class Thompson(Scoring, frozen=True, kw_only=True):
     """Score each arm by one draw from its posterior (Thompson 1933).
 
     >>> beliefs = [Belief(successes=1), Belief()]
@@ -169,22 +172,19 @@ class Thompson(_Policy, frozen=True, kw_only=True):
     [0.666667, 0.333333]
     """
 
-    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
-        assert rng is not None
-        return rng.beta
+    _few: ClassVar[int] = 12
 
-    def _score_arrays(self, posteriors: Floats, steps: float, rng: np.random.Generator) -> Floats:
+    def _score(
+        self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
+    ) -> Floats:
+        assert rng is not None
         # The same distribution as `rng.beta`, which spends longer checking two arrays than drawing.
-        gammas = rng.standard_gamma(posteriors)
-        wins = gammas[0]
-        draws: Floats = wins / (wins + gammas[1])
+        gammas = np.asarray(rng.standard_gamma(terms))
+        draws: Floats = gammas[0] / (gammas[0] + gammas[1])
         return draws
 
-    def _view(self, posteriors: Floats) -> Posteriors:
-        if posteriors.shape[1] > self._few:
-            return posteriors
-        # `rng.beta` spends a fifth of its time turning each float into an array like these.
-        return [[row[arm, ...] for arm in range(len(row))] for row in posteriors]
+    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
+        return [*map(rng.beta, terms[0], terms[1])]
 
     def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
         from sail_core.bandit.quadrature import win_probabilities  # Loads scipy.
@@ -192,57 +192,87 @@ class Thompson(_Policy, frozen=True, kw_only=True):
         return win_probabilities(alpha, beta, background)
 
 
-class UCB1(_Policy, frozen=True, kw_only=True):
+class UCB1(Scoring, frozen=True, kw_only=True):
     """Score each arm by its mean plus √(2 ln t / n) (Auer, Cesa-Bianchi and Fischer 2002)."""
 
-    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
-        return partial(hoeffding_bound, _log(steps))
+    _few: ClassVar[int] = 50
+
+    def _terms(self, alpha: Values, beta: Values) -> tuple[Values, Values]:
+        mean, plays = frequency(alpha, beta)
+        return mean, (2.0 / plays) ** 0.5
+
+    def _score(
+        self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
+    ) -> Floats:
+        bounds: Floats = terms[0] + terms[1] * np.sqrt(_log(steps))
+        return bounds
+
+    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
+        scale = math.sqrt(math.log(steps if steps > 2.0 else 2.0))
+        return [mean + width * scale for mean, width in zip(*terms)]  # noqa: B905 (it is slow)
 
 
-class KLUCB(_Policy, frozen=True, kw_only=True):
+class KLUCB(Scoring, frozen=True, kw_only=True):
     """Score each arm by the highest mean that its rewards leave likely (Garivier, Cappé 2011)."""
 
-    _few: ClassVar[int] = 3
+    def _score(
+        self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
+    ) -> Floats:
+        return kl_bound(_log(steps), terms[0], terms[1])
 
-    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
-        return partial(kl_bound, _log(steps))
 
-
-class EpsilonGreedy(_Policy, frozen=True, kw_only=True):
+class EpsilonGreedy(Scoring, frozen=True, kw_only=True):
     """Score each arm by its posterior mean, and choose uniformly with probability `epsilon`."""
 
     epsilon: float = 0.1
+
+    _few: ClassVar[int] = 50
 
     def __post_init__(self) -> None:
         super().__post_init__()
         settle(self, "epsilon", 0.0, 1.0)
 
-    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
-        return lambda alpha, beta: alpha / (alpha + beta)
+    def _terms(self, alpha: Values, beta: Values) -> tuple[Values, Values]:
+        return alpha / (alpha + beta), beta
+
+    def _score(
+        self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
+    ) -> Floats:
+        means: Floats = terms[0]
+        return means
+
+    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
+        means: list[float] = terms[0]
+        return means
 
     def _uniform(self) -> float:
         return self.floor + (1 - self.floor) * self.epsilon
 
 
-class OptimisticGittins(_Policy, frozen=True, kw_only=True):
+class OptimisticGittins(Scoring, frozen=True, kw_only=True):
     """Score each arm by its worth if one play would reveal its mean (Gutin and Farias 2016)."""
 
     horizon: int | None = None
     """The number of steps there will be in all. If unknown, t + 100 are taken to be left."""
-
-    _few: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.horizon is not None:
             require_count("horizon", self.horizon, least=1)
 
-    def _score(self, steps: float | Floats, rng: np.random.Generator | None) -> Score:
+    def _score(
+        self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
+    ) -> Floats:
         left = steps + 100 if self.horizon is None else np.maximum(self.horizon - steps, 1.0)
-        return partial(gittins_bound, left)
+        alpha, beta = terms
+        if np.ndim(steps) or alpha.ndim == 1:
+            return gittins_bound(left, alpha, beta)
+        # The runs of a simulation share many posteriors, and each needs solving only once.
+        distinct, places = np.unique(alpha + 1j * beta, return_inverse=True)
+        return gittins_bound(left, distinct.real, distinct.imag)[places].reshape(alpha.shape)
 
 
 def require_policy(policy: object) -> None:
     """Refuse anything but a built-in policy."""
-    if not isinstance(policy, _Policy):
+    if not isinstance(policy, Scoring):
         raise UsageError(f"policy must be a policy such as Thompson(), not {policy!r}")

@@ -10,9 +10,6 @@ from sail_core.errors import UsageError
 
 Arm = TypeVar("Arm", bound=Hashable)
 
-_BLOCK = 4096
-"""So many names at a time stay in the processor's cache."""
-
 
 class Positions(dict[Arm, int]):
     """Each arm's position. Asking for an unknown arm is a `UsageError`."""
@@ -48,24 +45,9 @@ class Positions(dict[Arm, int]):
             return None
         table: dict[Any, int] = self
         # An array would cut a longer name short, and drop a final NUL.
-        names = np.array([arm for arm in self if isinstance(arm, str)], dtype=log.dtype)
-        names = names[_digest(names).argsort()]
+        names = np.sort(np.array([arm for arm in self if isinstance(arm, str)], dtype=log.dtype))
         positions = np.array([table.get(name, -1) for name in names.tolist()])
         if not names.size or positions.min() < 0:
             return None
-        digests, found = _digest(names)[:-1], np.empty(len(log), np.intp)
-        for start in range(0, len(log), _BLOCK):
-            block = np.ascontiguousarray(log[start : start + _BLOCK])
-            nearest = digests.searchsorted(_digest(block))
-            if names.take(nearest).tobytes() != block.tobytes():
-                return None
-            found[start : start + _BLOCK] = positions.take(nearest)
-        return found
-
-
-def _digest(names: NDArray[np.str_]) -> NDArray[np.uint32]:
-    """A number for each name, which is quicker to search for. Two names may share one."""
-    letters = names.view(np.uint32).reshape(len(names), names.itemsize // 4)
-    powers = np.full(letters.shape[1], 1_000_003).cumprod(dtype=np.uint32)
-    digests: NDArray[np.uint32] = letters @ powers
-    return digests
+        nearest = names[:-1].searchsorted(log)
+        return positions[nearest] if np.array_equal(names[nearest], log) else None
