@@ -5,11 +5,12 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 
-from sail_core.adapters.llm import ChatModel, ask, require_timeout
+from sail_core.adapters.llm import ChatModel, MalformedReplyError, ask, require_timeout
 from sail_core.chat.quoting import defuse
 from sail_core.errors import ModelError, UsageError
 from sail_core.judge.engine.turn import Turn
 from sail_core.rewards import is_question
+from sail_core.rewards.text.gist import gist_of
 from sail_core.theory import AnyMove, Role
 
 MAX_CHARS = 500
@@ -46,15 +47,26 @@ class Voice:
         require_timeout(self.timeout)
 
     def say(self, turn: Turn[AnyMove]) -> str:
-        """The model's wording, as safe to post as `turn.text`, or else `turn.text` itself."""
+        """The model's wording if it is fit to post, or else `turn.text`.
+
+        The wording must pass the judge's screen, and must not give away a recall's answer.
+        """
         try:
-            return self.word(turn.prompt, role=turn.move.role)
+            wording = self.word(turn.prompt, role=turn.move.role)
         except ModelError as error:
-            _log.warning("turn %s falls back to its template: %s", turn.id, error)
-            return turn.text
+            problem = _without_chat(error)
+        else:
+            if turn.secret and _gives_away(turn.secret, wording, draft=turn.text):
+                problem = "the wording gives away the answer"
+            elif not turn.passes(wording):
+                problem = "the wording did not pass the screen"
+            else:
+                return wording
+        _log.warning("turn %s falls back to its template: %s", turn.id, problem)
+        return turn.text
 
     def word(self, turn_prompt: str, *, role: Enum) -> str:
-        """The model's wording with no fallback: one unfit to post is a `MalformedReplyError`."""
+        """The model's wording, unscreened. One in the wrong form is a `MalformedReplyError`."""
         must_ask = role is Role.ASKER
         # A small model whose prompt ends with the chat goes on copying the chat.
         kind = "question" if must_ask else "message"
@@ -66,6 +78,24 @@ class Voice:
             max_tokens=self.max_tokens,
             timeout=self.timeout,
         )
+
+
+def _gives_away(secret: str, wording: str, *, draft: str) -> bool:
+    """Whether the wording has the answer, or any content word of it, that the draft does not."""
+    whole = re.compile(rf"(?<!\w){re.escape(secret.strip(' .'))}(?!\w)", re.I)
+    hidden = set(gist_of(secret).terms).difference(gist_of(draft).terms)
+    return len(whole.findall(wording)) > len(whole.findall(draft)) or any(
+        term in hidden for term in gist_of(wording).terms
+    )
+
+
+def _without_chat(error: ModelError) -> str:
+    """An error in words that are safe to log. A server's own may repeat the prompt."""
+    cause = error.__cause__
+    if cause is None or isinstance(error, MalformedReplyError):
+        return str(error)
+    details = (type(cause).__name__, getattr(cause, "status_code", ""), getattr(cause, "code", ""))
+    return "the model failed with " + " ".join(str(each) for each in details if each)
 
 
 def _postable(reply: str, *, must_ask: bool) -> str:

@@ -10,9 +10,9 @@ from sail_core.bandit.policies import (
     Thompson,
 )
 from sail_core.bandit.priors import fit_priors
-from sail_core.bandit.protocol import BuiltIn as Policy
 from sail_core.bandit.protocol import (
     CustomPolicy,
+    Policy,
     PolicyRecord,
     batch_chances,
     checked_chances,

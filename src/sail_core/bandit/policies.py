@@ -270,9 +270,3 @@ class OptimisticGittins(Scoring, frozen=True, kw_only=True):
         # The runs of a simulation share many posteriors, and each needs solving only once.
         distinct, places = np.unique(alpha + 1j * beta, return_inverse=True)
         return gittins_bound(left, distinct.real, distinct.imag)[places].reshape(alpha.shape)
-
-
-def require_policy(policy: object) -> None:
-    """Refuse anything but a built-in policy."""
-    if not isinstance(policy, Scoring):
-        raise UsageError(f"policy must be a policy such as Thompson(), not {policy!r}")

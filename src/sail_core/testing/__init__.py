@@ -3,13 +3,14 @@
 from sail_core.errors import needs_extra
 
 with needs_extra("testing"):
-    from sail_core.testing.checks import check_law, check_roles_fire, law_tests
+    from sail_core.testing.checks import check_law, check_model, check_roles_fire, law_tests
     from sail_core.testing.strategies import cases, chats, histories, room_states, thresholds
 
 __all__ = [
     "cases",
     "chats",
     "check_law",
+    "check_model",
     "check_roles_fire",
     "histories",
     "law_tests",

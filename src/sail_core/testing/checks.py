@@ -1,18 +1,29 @@
-"""Runs the laws on a playbook, and looks for a role that never gets to speak."""
+"""Runs the laws on a playbook, and looks for a role that raises or never gets to speak."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator
-from datetime import timedelta
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain
+from typing import Any
 
 import hypothesis
 import pytest
 
-from sail_core.judge import Judge, Message, Playbook, Settings
-from sail_core.judge.engine.fire import guard_state
-from sail_core.testing.strategies import SENTENCES, START, cases
-from sail_core.theory import LAWS, AnyMove, Case, Law
+from sail_core.judge import Failed, Judge, Message, Playbook, Settings
+from sail_core.judge.engine.pacing import guard_state, silence
+from sail_core.readers import Reader
+from sail_core.testing.conversation import Setup
+from sail_core.testing.exposures import exposures
+from sail_core.testing.strategies import cases
+from sail_core.testing.twins import twins
+from sail_core.theory import (
+    BLOCK_DIAGONAL,
+    COIN_ONLY_SPEAKS,
+    JUDGE_LAWS,
+    LAWS,
+    NOTHING_WITHHELD,
+    AnyMove,
+    Law,
+)
+from sail_core.theory.presentation import model_of
 
 
 def law_tests(
@@ -20,18 +31,19 @@ def law_tests(
     *,
     chat: Iterable[Message] | None = None,
     settings: Settings | None = None,
+    reader: Reader | None = None,
 ) -> Callable[..., None]:
-    """A pytest test with a named case for each law, and one that every role can fire.
+    """A pytest test with a named case for each law, for the GAT model, and for the roles firing.
 
     Give it a name that pytest collects: `test_laws = law_tests(playbook)`. Pass a `chat` if a
     role waits for something that general conversation lacks. It is replayed as well as that.
     """
+    given: dict[str, Any] = {"chat": list(chat or ()), "settings": settings, "reader": reader}
     checks: dict[str, Callable[[], None]] = {
-        law.name: partial(check_law, playbook, law) for law in LAWS
+        **{law.name: partial(check_law, playbook, law, **given) for law in (*LAWS, *JUDGE_LAWS)},
+        "gat-model": partial(check_model, playbook),
+        "every-role-can-fire": partial(check_roles_fire, playbook, **given),
     }
-    checks["every-role-can-fire"] = partial(
-        check_roles_fire, playbook, chat=chat, settings=settings
-    )
 
     @pytest.mark.parametrize("law", checks)
     def test(law: str) -> None:
@@ -40,16 +52,38 @@ def law_tests(
     return test
 
 
-def check_law(playbook: Playbook[AnyMove], law: Law) -> None:
-    """Raise an `AssertionError` with a shrunk counterexample, if Hypothesis can find one."""
+def check_law(
+    playbook: Playbook[AnyMove],
+    law: Law[Any],
+    *,
+    chat: Iterable[Message] | None = None,
+    settings: Settings | None = None,
+    reader: Reader | None = None,
+) -> None:
+    """Raise an `AssertionError` with a counterexample, if one can be found.
 
-    @hypothesis.settings(max_examples=300, derandomize=True, deadline=None)
-    @hypothesis.given(cases(playbook))
-    def holds(case: Case) -> None:
+    Hypothesis searches for one to the first four laws, and shrinks it. The last two are tried by
+    replaying a chat through a real judge.
+    """
+
+    def holds(case: object) -> None:
         for violation in law.violations(case):
             raise AssertionError(f"{law.name}: {violation}. The law is: {law.statement}")
 
-    holds()
+    if law in JUDGE_LAWS:
+        replay = {NOTHING_WITHHELD.name: exposures, COIN_ONLY_SPEAKS.name: twins}[law.name]
+        for case in replay(playbook, Setup.of(chat, settings, reader, days=10)):
+            holds(case)
+    else:
+        examples = 25 if law is BLOCK_DIAGONAL else 200  # Each of its cases runs several judges.
+        search = hypothesis.settings(max_examples=examples, derandomize=True, deadline=None)
+        search(hypothesis.given(cases(playbook))(holds))()
+
+
+def check_model(playbook: Playbook[AnyMove]) -> None:
+    """Raise an `AssertionError` unless the playbook's running code is a model of its GAT."""
+    if not (answer := model_of(playbook.theory).check()):
+        raise AssertionError(f"{playbook.theory.name} is not a model of its GAT; {answer}")
 
 
 def check_roles_fire(
@@ -57,22 +91,32 @@ def check_roles_fire(
     *,
     chat: Iterable[Message] | None = None,
     settings: Settings | None = None,
+    reader: Reader | None = None,
 ) -> None:
-    """Replay a chat, and raise an `AssertionError` that says where each silent role got stuck."""
-    settings = settings or Settings()
-    judge = Judge(playbook, seed=0, settings=settings)
+    """Replay a chat, and raise an `AssertionError` that says where each silent role got stuck.
+
+    A judge carries on when a role's own code raises. Here that is an `AssertionError` too.
+    """
+    setup, events = Setup.of(chat, settings, reader, days=30), list[object]()
+    judge = Judge(
+        playbook, seed=0, settings=setup.settings, reader=setup.reader, on_event=events.append
+    )
     triggered: set[str] = set()
     wanted: set[str] = set()
     silent = {fiber.role.value for fiber in playbook.theory.fibers}
-    for message in chain(chat or (), _conversation()):
+    for message in setup.messages:
         if turn := judge.rehearse(message):
             silent.discard(turn.fired.role)
-        if not silent:
-            return
+        while events:
+            if isinstance(event := events.pop(), Failed):
+                raise AssertionError(f"{event.part} raised {event.error}:\n{event.trace}")
         if room := judge.store.room(message.room):
-            triggered.update(room.latches)
-            fiber = playbook.theory.firing(guard_state(room), settings.thresholds)
-            if fiber and room.since_reply >= settings.pacing.cooldown_messages:
+            if not silent and not any(room.windows()):
+                return
+            talk = room.conversation(message.thread)
+            triggered.update(talk.latches)
+            fiber = playbook.theory.firing(guard_state(room, talk), setup.settings.thresholds)
+            if fiber and not silence(room, talk, setup.settings):
                 wanted.add(fiber.role.value)
 
     def cause(role: str) -> str:
@@ -82,18 +126,5 @@ def check_roles_fire(
             return "its guard never held outside a cooldown, or another role always outranked it"
         return "its guard held, but its tactics found no focus when it could speak"
 
-    raise AssertionError("; ".join(f"{role} never fired: {cause(role)}" for role in sorted(silent)))
-
-
-def _conversation() -> Iterator[Message]:
-    """A month of talk, an hour a day, which someone new joins each day."""
-    rng = random.Random(0)
-    for day in range(30):
-        for minute in range(60):
-            yield Message(
-                room="general conversation",
-                id=f"{day}.{minute}",
-                author=f"person{rng.randint(0, day + 2)}",
-                text=rng.choice(SENTENCES),
-                at=START + timedelta(days=day, minutes=minute),
-            )
+    if silent:
+        raise AssertionError("; ".join(f"{r} never fired: {cause(r)}" for r in sorted(silent)))

@@ -1,33 +1,14 @@
 """Strategies for states, thresholds, histories and chats."""
 
-from datetime import UTC, datetime, timedelta
-from enum import Enum
-from functools import partial
+from datetime import timedelta
 
-import numpy as np
 from hypothesis import strategies as st
 
-from sail_core.judge import Message, Playbook, Rules, Scored
-from sail_core.judge.engine.events import Reward
-from sail_core.judge.engine.learning import Learning, learn
+from sail_core.judge import Message, Playbook
+from sail_core.testing.conversation import SENTENCES, START
+from sail_core.testing.learner import learner_of
 from sail_core.theory import AnyMove, Case, RoomState, Theory, Thresholds
 from sail_core.theory.laws import History
-
-START = datetime(2026, 1, 5, tzinfo=UTC)
-SENTENCES = (
-    "ok",
-    "huh??",
-    "thanks, that helps",
-    "why does ice float on water?",
-    "how does salt change the boiling point of water?",
-    "I think salt always raises the boiling point of water",
-    "The boiling point of water must drop on a mountain because the pressure is lower",
-    "Ice is denser than water",
-    "No, ice is not denser than water",
-    "I think metal only feels cold because it conducts heat away",
-    "I'm 80% sure",
-    "see https://example.com/notes and `sample.py`",
-)
 
 # Small numbers meet the thresholds often, and large ones are still tried.
 _COUNTS = st.integers(0, 20) | st.integers(min_value=0)
@@ -59,39 +40,15 @@ def histories(theory: Theory[AnyMove]) -> st.SearchStrategy[History]:
 
 
 def cases(playbook: Playbook[AnyMove]) -> st.SearchStrategy[Case]:
-    """Points at which to try the laws, with the judge's own learning as the learner."""
+    """Points at which to try the laws, with a real judge as the learner."""
     return st.builds(
         Case,
         theory=st.just(playbook.theory),
         state=room_states(playbook.theory),
         limits=thresholds(),
         history=histories(playbook.theory),
-        learner=st.just(partial(_posterior_and_draw, Rules(playbook=playbook, seed=0))),
+        learner=st.just(learner_of(playbook.theory)),
     )
-
-
-def _posterior_and_draw(rules: Rules[AnyMove], role: Enum, history: History) -> object:
-    learning: Learning = {}
-    for move, value in history:
-        name, arm, proxy = rules.playbook.key(move)
-        rewards = (Reward(arm=arm, proxy=proxy, value=value, reason=""),)
-        scored = Scored(
-            room="",
-            turn="",
-            at=START,
-            scope="",
-            role=name,
-            held=False,
-            fired_at=START,
-            rewards=rewards,
-            replies=0,
-        )
-        learning = learn(learning, scored)
-    moves = rules.playbook.theory.fiber(role.value).moves
-    beliefs = [rules.belief(learning, move, START) for move in moves]
-    number = 1 + sum(move.role is role for move, _ in history)
-    rng = np.random.default_rng(rules.random("draw", "", role.value, number))
-    return beliefs, rules.policy.pick(beliefs, rng)
 
 
 @st.composite
