@@ -92,7 +92,10 @@ def test_a_real_belief_that_sees_other_roles_rewards_breaks_law_4(monkeypatch):
 
 def test_a_trigger_that_will_not_forget_breaks_law_5():
     hoarder = Trigger(
-        initial="", advance=lambda _, line, __: line.text, guard=bool, erase=lambda kept, _: kept
+        initial="",
+        advance=lambda kept, line, _: (kept + line.text.upper())[-200:],
+        guard=bool,
+        erase=lambda kept, _: kept,
     )
     with pytest.raises(AssertionError, match=r"reached the stored room, or a trigger's state"):
         check_law(hosting(trigger=hoarder), NOTHING_WITHHELD)

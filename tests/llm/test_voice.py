@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -51,8 +52,38 @@ def test_unfit_wording_falls_back_to_the_template(turn, wording):
 
 
 @pytest.mark.parametrize("wording", ["Why is that? Give a reason.", "为什么会这样？", "لماذا ذلك؟"])
-def test_a_question_is_kept(turn, wording):
-    assert voice_of(wording).say(turn) == wording
+def test_a_question_in_any_script_is_kept_if_the_reader_can_read_it(turn, wording):
+    assert voice_of(wording).say(replace(turn, passes=lambda text: True)) == wording
+
+
+@pytest.mark.parametrize(
+    "wording",
+    ["Why are you all such worthless idiots?", "Can you ring Ana on 07700 900123 and ask why?"],
+)
+def test_wording_that_the_screen_withholds_falls_back(turn, wording, caplog):
+    assert voice_of(wording).say(turn) == turn.text
+    assert "did not pass the screen" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("secret", "wording", "kept"),
+    [
+        ("carbon dioxide from the air", "What are plants mostly made of?", True),
+        ("carbon dioxide from the air", "Do plants get their mass from carbon?", False),
+        ("Mitochondria.", "Is it the MITOCHONDRIA that release energy in a cell?", False),
+        ("7", "Is the pH of pure water 7?", False),
+        ("7", "What is the pH of pure water?", True),
+    ],
+)
+def test_the_answer_to_a_recall_is_not_given_away(turn, secret, wording, kept):
+    recall = replace(turn, secret=secret)
+    assert voice_of(wording).say(recall) == (wording if kept else turn.text)
+
+
+def test_a_server_that_repeats_the_prompt_puts_no_chat_in_the_log(server, model, turn, caplog):
+    server.script = [raw(json.dumps({"error": {"message": turn.text}}).encode(), 422)]
+    assert Voice(model).say(turn) == turn.text
+    assert caplog.messages[-1].endswith("the model failed with UnprocessableEntityError 422")
 
 
 def test_a_driver_need_not_ask(turn):

@@ -62,7 +62,7 @@ def check_law(
 ) -> None:
     """Raise an `AssertionError` with a counterexample, if one can be found.
 
-    Hypothesis searches for one to the first four laws, and shrinks it. The last two are tried by
+    Hypothesis searches for one to the first four laws. The last two are tried by
     replaying a chat through a real judge.
     """
 
@@ -75,8 +75,12 @@ def check_law(
         for case in replay(playbook, Setup.of(chat, settings, reader, days=10)):
             holds(case)
     else:
-        examples = 25 if law is BLOCK_DIAGONAL else 200  # Each of its cases runs several judges.
-        search = hypothesis.settings(max_examples=examples, derandomize=True, deadline=None)
+        search = hypothesis.settings(max_examples=200, derandomize=True, deadline=None)
+        if law is BLOCK_DIAGONAL:
+            # Each case runs several judges, and its histories are short enough without shrinking.
+            search = hypothesis.settings(
+                search, max_examples=25, phases=[hypothesis.Phase.generate]
+            )
         search(hypothesis.given(cases(playbook))(holds))()
 
 

@@ -71,6 +71,7 @@ def learner_of(theory: Theory[AnyMove]) -> Learner:
             replace(fiber, schedule=lambda state, limits: None) for fiber in theory.fibers
         ),
         guards={role: called_on(role) for role in roles},
+        profile={fiber.role: fiber.profile for fiber in theory.fibers},
     )
     playbook = Playbook(steered, lambda move: _TACTIC)
 

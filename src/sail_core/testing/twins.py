@@ -34,7 +34,8 @@ def twins(playbook: Playbook[AnyMove], setup: Setup) -> Iterator[Twins]:
             continue
         judge.decide(message.room, thread=message.thread)
         # With nothing learned, the two sides have the same beliefs, and so draw the same arm.
-        start, decide = State[AnyMove](room=room), c.Decide(thread=message.thread)
+        start: State[AnyMove] = State(room=room)
+        decide = c.Decide(thread=message.thread)
         said = step(spoken, start, decide)
         if said.turn is None or tried[said.turn.fired.role] >= _TURNS:
             continue
