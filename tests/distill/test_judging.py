@@ -4,10 +4,12 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from msgspec import structs
 
 from sail_core import SAIL, DiscourseArm, DiscourseMove, Judge, Message
 from sail_core.distill import Distilled
 from sail_core.judge import requests
+from sail_core.readers import default_reader
 from sail_core.rewards import Claim, Score
 from sail_core.rewards.proxies import Why
 from sail_core.roles import SynthesizerRole, synthesizer
@@ -24,13 +26,23 @@ POINTS = [
 ]
 
 
+class Credulous:
+    """The default reader, taking every text for a claim and withholding none."""
+
+    name = "credulous"
+
+    def read(self, text):
+        reading = default_reader().read(text)
+        return structs.replace(reading, withheld=None, claim=text, clarity=1.0, substance=1.0)
+
+
 def message(number, text):
     at = START + timedelta(minutes=number)
     return Message(room="r", id=str(number), author=f"person {number}", text=text, at=at)
 
 
 def lines(live, *texts):
-    rules = Judge(reader=live.reader()).rules
+    rules = Judge(reader=live.reader(Credulous())).rules
     return [requests.hearing(rules, message(*each)).line for each in enumerate(texts)]
 
 
@@ -51,7 +63,7 @@ def test_a_withheld_text_gets_no_profile(live):
 def test_it_tells_the_synthesizer_what_is_related(edited, hashing, threshold, speaks):
     live = Distilled.load(edited(["threshold"], threshold), encoder=(spy := counting(hashing)))
     playbook = SAIL.extend(synthesizer(related=live.related))
-    judge = Judge(playbook, reader=live.reader(), seed=1, hold=0)
+    judge = Judge(playbook, reader=live.reader(Credulous()), seed=1, hold=0)
     spy.texts.clear()
     turns = [judge.observe(message(*each)) for each in enumerate(POINTS)]
     assert any(turn.move.role is SynthesizerRole.SYNTHESIZER for turn in turns if turn) == speaks

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -37,13 +38,16 @@ def model(server):
 
 
 @pytest.fixture
-def turn():
+def screened_turn():
     """A real turn of the asker."""
-    judge = Judge(seed=1, hold=0)
+    judge, start = Judge(seed=1), datetime(2026, 1, 1, tzinfo=UTC)
     for number, text in enumerate(CLAIMS):
-        at = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=30 * number)
-        message = Message(room="r", id=str(number), author="ab"[number % 2], text=text, at=at)
-        if found := judge.observe(message):
-            assert found.move.role is Role.ASKER
-            return found
-    pytest.fail("the judge never spoke")
+        at = start + timedelta(seconds=30 * number)
+        judge.hear(Message(room="r", id=str(number), author="ab"[number % 2], text=text, at=at))
+    return judge.invite("r", at, role=Role.ASKER)
+
+
+@pytest.fixture
+def turn(screened_turn):
+    """The same with no screen, so that a test shows the voice's own checks."""
+    return replace(screened_turn, passes=lambda text: True)

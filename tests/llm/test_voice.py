@@ -52,16 +52,18 @@ def test_unfit_wording_falls_back_to_the_template(turn, wording):
 
 
 @pytest.mark.parametrize("wording", ["Why is that? Give a reason.", "为什么会这样？", "لماذا ذلك؟"])
-def test_a_question_in_any_script_is_kept_if_the_reader_can_read_it(turn, wording):
-    assert voice_of(wording).say(replace(turn, passes=lambda text: True)) == wording
+def test_a_question_in_any_script_is_kept(turn, wording):
+    assert voice_of(wording).say(turn) == wording
 
 
 @pytest.mark.parametrize(
     "wording",
     ["Why are you all such worthless idiots?", "Can you ring Ana on 07700 900123 and ask why?"],
 )
-def test_wording_that_the_screen_withholds_falls_back(turn, wording, caplog):
-    assert voice_of(wording).say(turn) == turn.text
+def test_wording_that_the_screen_withholds_falls_back(screened_turn, wording, caplog):
+    fair = "Can someone explain in their own words why ice floats?"
+    assert voice_of(fair).say(screened_turn) == fair
+    assert voice_of(wording).say(screened_turn) == screened_turn.text
     assert "did not pass the screen" in caplog.text
 
 

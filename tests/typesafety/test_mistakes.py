@@ -23,6 +23,5 @@ def test_exactly_the_marked_lines_are_errors(checker):
     output = subprocess.run([*command, MISTAKES, TUTORIAL], capture_output=True, text=True).stdout
     found = set(re.findall(r"(\w+\.py):(\d+)(?::|:\d+ -) error", output))
     lines = enumerate(MISTAKES.read_text().splitlines(), start=1)
-    assert found == {(MISTAKES.name, str(n)) for n, line in lines if line.endswith("# error")}, (
-        output
-    )
+    marks = ("# error", f"# error in {checker}")
+    assert found == {(MISTAKES.name, str(n)) for n, line in lines if line.endswith(marks)}, output
