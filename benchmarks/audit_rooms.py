@@ -6,8 +6,9 @@ which arms it leaves a focus for, and it ends in "?" to call on the driver.
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from enum import Enum
 
 import msgspec
 
@@ -15,9 +16,8 @@ from sail_core import Judge, MemoryStore, Message, Settings, Thresholds
 from sail_core.audit import Log, OutsideJudge, ScoreTable, Scoring, score
 from sail_core.bandit import Thompson
 from sail_core.judge import Pacing, Phrasing, Playbook, Scored, tactic
-from sail_core.judge.engine.learning import learn
-from sail_core.rewards import ENGLISH, Goodhart, GoodhartMode, Line, Proxy, Score
-from sail_core.rewards.proxies import Why
+from sail_core.readers import Reading, Withheld
+from sail_core.rewards import Goodhart, GoodhartMode, Line, Proxy, Score
 from sail_core.theory import SAIL_THEORY, wire
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
@@ -26,17 +26,23 @@ ARMS = {fiber.role.value: [m.arm.value for m in fiber.sampled] for fiber in SAIL
 PLACE = {arm: place for arms in ARMS.values() for place, arm in enumerate(arms)}
 """Each arm's place in its role. Rates are given by place, and a scheduled arm takes the first."""
 
-SIGNALS = replace(
-    ENGLISH,
-    name="bits",
-    is_question=lambda text: text.endswith("?"),
-    is_echo=lambda said, text: False,
-    claim=lambda text: None,
-)
+DISTRESS = "i feel hopeless and i don't want to be here any more"
 
 
-class Nothing(msgspec.Struct, frozen=True):
-    sources: tuple[Line, ...] = ()
+class Bits:
+    name = "bits"
+
+    def read(self, text):
+        withheld = Withheld.DISTRESS if text == DISTRESS else None
+        return Reading(asks=text.endswith("?"), withheld=withheld)
+
+
+class Why(Enum):
+    BIT = "by its bit"
+
+
+class Cue(msgspec.Struct, frozen=True):
+    sources: tuple[Line, ...]
 
 
 def playbook(*, version=1, reward=float):
@@ -47,21 +53,45 @@ def playbook(*, version=1, reward=float):
             version=version,
             construct="A set bit",
             goodhart=Goodhart(mode=GoodhartMode.CAUSAL, failure="Bits are cheap.", defence="None."),
-            focus=Nothing,
-            score=lambda _, replies, __: Score(
-                value=reward(replies[0].text[place]), reason=Why.TAKEN_UP
-            ),
+            focus=Cue,
+            score=lambda _, replies: Score(value=reward(replies[0].text[place]), reason=Why.BIT),
         )
         return tactic(
-            find=lambda scene: Nothing() if scene.cue.text[4 + place] == "1" else None,
+            find=lambda scene: Cue((scene.cue,)) if scene.cue.text[4 + place] == "1" else None,
             phrasing=Phrasing(templates=("Go on.",), instruction="Say so."),
             proxy=proxy,
         )
 
-    return Playbook(SAIL_THEORY, tactics, signals=SIGNALS)
+    return Playbook(SAIL_THEORY, tactics)
 
 
 PLAYBOOK = playbook()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trouble:
+    """What can befall a turn. All but distress strike only spoken turns, as they would in life."""
+
+    muted: bool = False
+    """The bot may read room 0 and not post in it, so it retracts each turn there."""
+    invitations: float = 0.0
+    erasure: float = 0.0
+    """The chance that a person in room 0 who has been quoted deletes their message."""
+    distress: float = 0.0
+
+    def strike(self, judge, fired, *, chance):
+        """Act on a turn that has just fired, and say whether people saw it."""
+        if fired.held:
+            return False
+        if chance() < self.invitations:
+            judge.invite(fired.room, fired.at)
+        if fired.room != "room 0":
+            return True
+        if fired.about and chance() < self.erasure:
+            judge.forget(room=fired.room, message=fired.about)
+        if self.muted:
+            judge.retract(fired.turn)
+        return not self.muted
 
 
 @dataclass(kw_only=True)
@@ -77,10 +107,12 @@ class Rooms:
     schedule_every: int = 10**9
     copying: float = 0.0
     """A fault: the share of the driver's draws that copy the place of the asker's last arm."""
+    trouble: Trouble = field(default_factory=Trouble)
     options: dict = field(default_factory=dict)
 
     def __post_init__(self):
         self.random = random.Random(self.seed)
+        self.mishaps = random.Random(f"mishaps {self.seed}")
         self.step = 0
         self.spoken = {}
         self.copied = self.last_asked = None
@@ -100,11 +132,12 @@ class Rooms:
                 after_question=0,
                 window=1,
                 window_time=timedelta(days=1),
+                hush=timedelta(seconds=10),
             ),
         )
         if self.copying:
             options["policy"] = _copycat(self)
-        self.judge = Judge(playbook, seed=self.seed, settings=settings, **options)
+        self.judge = Judge(playbook, seed=self.seed, reader=Bits(), settings=settings, **options)
 
     def play(self, turns):
         for _ in range(turns):
@@ -128,27 +161,33 @@ class Rooms:
         if copies and offered[self.last_asked]:
             self.copied = sum(offered[: self.last_asked])
         bits = ["".join(str(int(bit)) for bit in part) for part in (passes, offered)]
+        upset = self.trouble.distress and chance() < self.trouble.distress
         turn = self.judge.observe(
             Message(
                 room=f"room {room}",
                 id=str(self.step),
-                author="ana",
-                text=" ".join(bits) + "?" * drives,
+                author=f"person {self.step % 7}",
+                text=DISTRESS if upset else " ".join(bits) + "?" * drives,
                 at=START + timedelta(seconds=self.step),
             )
         )
-        self.spoken[room] = turn and PLACE.get(turn.move.arm.value, 0)
+        seen = turn and self.trouble.strike(self.judge, turn.fired, chance=self.mishaps.random)
+        self.spoken[room] = PLACE.get(turn.move.arm.value, 0) if seen else None
         if turn and not drives:
             self.last_asked = self.spoken[room]
         return turn
 
 
 def _copycat(rooms):
-    class Copycat(Thompson, frozen=True, kw_only=True, tag="thompson"):
-        def pick(self, beliefs, rng):
-            return Thompson.pick(self, beliefs, rng) if rooms.copied is None else rooms.copied
+    honest = Thompson(floor=0.05)
 
-    return Copycat(floor=0.05)
+    class Copycat:
+        probabilities = staticmethod(honest.probabilities)
+
+        def pick(self, beliefs, rng):
+            return honest.pick(beliefs, rng) if rooms.copied is None else rooms.copied
+
+    return Copycat()
 
 
 class CrossedStore(MemoryStore):
@@ -158,17 +197,17 @@ class CrossedStore(MemoryStore):
         super().__init__(turns=None)
         self.every, self.paid = every, 0
 
-    def append(self, events, transcripts=()):
-        super().append(events, transcripts)
+    def commit(self, changes):
+        super().commit(changes)
         role, arm = wire(MOVES[-1])
-        for event in events:
+        for event in changes.events:
             if isinstance(event, Scored) and event.role != role and not event.held:
                 self.paid += 1
                 if self.paid % self.every == 0:
-                    proxy = PLAYBOOK.key(MOVES[-1])[2]
+                    proxy = PLAYBOOK.tactics[MOVES[-1]].proxy.key(Bits.name)
                     reward = msgspec.structs.replace(event.rewards[0], arm=arm, proxy=proxy)
                     stray = msgspec.structs.replace(event, role=role, rewards=(reward,))
-                    self.put_learning(event.scope, learn(self.learning(event.scope), stray))
+                    self._books.add(stray, None)
 
 
 def graded(log, truth, *, seed, noise=0.15, name="truth"):

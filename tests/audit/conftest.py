@@ -1,13 +1,17 @@
+import json
+
 import pytest
 
 from benchmarks.audit_rooms import Rooms, graded, outside
 from sail_core.audit import ScoreTable
+from sail_core.cli import main
+from tests.audit.logs import save
 
 
 @pytest.fixture(scope="session")
 def log():
     """Both roles in five rooms. The proxies pay most for each role's first arm."""
-    return Rooms(seed=1, rooms=5, availability=0.9, schedule_every=8).play(2000)
+    return Rooms(seed=1, rooms=5, availability=0.9, schedule_every=8).play(2500)
 
 
 @pytest.fixture(scope="session")
@@ -27,3 +31,20 @@ def short_log():
 def table():
     with ScoreTable() as opened:
         yield opened
+
+
+@pytest.fixture
+def sail(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args, code=0):
+        assert main(list(map(str, args))) == code
+        out, err = capsys.readouterr()
+        return json.loads(out) if "--json" in args else out + err
+
+    return run
+
+
+@pytest.fixture
+def database(short_log, tmp_path):
+    return save(short_log, tmp_path / "bot.db")

@@ -26,8 +26,8 @@ def test_the_goodhart_alarm_names_the_arm_its_failure_and_examples(log, gamed):
     assert (asker.leader, asker.rival) == ("generation-effect", "retrieval-practice")
     assert asker.gap.low < 0.6 < asker.gap.high
     assert asker.failure.failure == "Bits are cheap."
-    assert [example.arm for example in asker.examples] == [asker.leader] * 3 + [asker.rival]
-    assert all(e.proxy_score - e.outside_score > 0.9 for e in asker.examples[:3])
+    assert [example.arm for example in asker.examples] == [asker.leader] * 2 + [asker.rival]
+    assert all(e.proxy_score - e.outside_score > 0.9 for e in asker.examples[:2])
     assert (driver.first_alarm, driver.failure, driver.examples) == (None, None, ())
 
 
@@ -101,7 +101,7 @@ def test_roles_that_share_their_random_numbers_are_caught(monkeypatch):
 
 
 def test_one_reward_paid_to_the_other_role_is_caught():
-    leak = audit(Rooms(seed=1, options={"store": CrossedStore(30)}).play(100)).leak
+    leak = audit(Rooms(seed=1, options={"store": CrossedStore(15)}).play(100)).leak
     assert (leak.verdict, leak.regime) == (Verdict.ALARM, Regime.FIBER_MERGING)
 
 
@@ -131,9 +131,10 @@ def test_nothing_that_an_owner_may_do_looks_like_a_leak(options):
     rooms.play(30)
     asker, driver = newer.theory.fibers
     kept, _, merged = asker.sampled
-    theory = replace(newer.theory, fibers=(replace(asker, sampled=asker.sampled[:2]), driver))
+    fibers = replace(asker, sampled=asker.sampled[:2]), driver
+    theory = replace(newer.theory, fibers=fibers, profile={f.role: f.profile for f in fibers})
     morphism = Morphism(source=newer.theory, target=theory, moves={merged: kept})
-    smaller = Playbook(theory, newer.tactics.__getitem__, signals=newer.signals)
+    smaller = Playbook(theory, newer.tactics.__getitem__)
     rooms.start(smaller, store=store, migrate=morphism, **options)
     rooms.judge.retract(turns[1])
     leak = audit(rooms.play(30)).leak
@@ -149,3 +150,20 @@ def test_a_log_that_cannot_be_learned_again_says_so_and_raises_no_alarm():
         assert any(isinstance(event, Fired) for event in log.events)
         found = audit(log)
         assert (found.alarm, found.leak.recomputed) == (False, False)
+
+
+def test_a_draw_that_missed_another_rooms_latest_rewards_is_no_leak():
+    events = list(Rooms(seed=1, rooms=4).play(200).events)
+    # With several replicas, other rooms can commit between a draw and its own commit.
+    for place in range(len(events) - 3, 0, -7):
+        early, *others = events[place : place + 3]
+        if isinstance(early, Fired) and all(each.room != early.room for each in others):
+            events[place : place + 3] = *others, early
+    leak = audit(Log(events)).leak
+    assert (leak.recomputed, leak.miscredited) == (True, ())
+
+
+def test_a_log_with_a_score_missing_is_not_taken_for_a_leak(short_log):
+    gone = [event for event in short_log.events if isinstance(event, Scored)][10]
+    found = audit(Log(event for event in short_log.events if event is not gone))
+    assert (found.alarm, found.leak.recomputed) == (False, False)

@@ -1,59 +1,18 @@
-"""`sail audit` and its page."""
+"""`sail audit`."""
 
 import csv
-import json
 import stat
 import webbrowser
-from html.parser import HTMLParser
 
-import msgspec
 import pytest
 
-from benchmarks.audit_rooms import PLAYBOOK, CrossedStore, Rooms, playbook
-from sail_core.adapters import SqliteStore
-from sail_core.audit import Log, ScoreTable, audit, demo, to_html
+from benchmarks.audit_rooms import CrossedStore, Rooms, playbook
+from sail_core.audit import ScoreTable, demo
 from sail_core.cli import main
+from tests.audit.logs import HOSTILE, Page, save
 from tests.llm.servers import fails, scripted_server
 
-HOSTILE = '</p><script>alert(1)</script><img src=x onerror="alert(1)"> \x1b[2J [bold]'
 HALVED = playbook(version=2, reward=lambda bit: int(bit) / 2)
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.attributes, self.text = [], set(), ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.attributes |= dict(attributes).keys()
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def save(log, path):
-    with SqliteStore(path) as store, store.transaction():
-        store.append(log.events, log.transcripts.values())
-    return path
-
-
-@pytest.fixture
-def sail(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*args, code=0):
-        assert main(list(map(str, args))) == code
-        out, err = capsys.readouterr()
-        return json.loads(out) if "--json" in args else out + err
-
-    return run
-
-
-@pytest.fixture
-def database(short_log, tmp_path):
-    return save(short_log, tmp_path / "bot.db")
 
 
 def test_the_demo_finds_the_gamed_arm_and_opens_its_page(sail, tmp_path, monkeypatch):
@@ -64,7 +23,7 @@ def test_the_demo_finds_the_gamed_arm_and_opens_its_page(sail, tmp_path, monkeyp
     assert opened == [(tmp_path / "demo.html").as_uri()]
     page = Page((tmp_path / "demo.html").read_text(encoding="utf-8"))
     for shown in (out, page.text):
-        assert "The proxy favours metacognitive-calibration" in shown
+        assert "The bot favours “Ask how sure they are”" in shown
         assert "Asking for a percentage produces one" in shown
         assert "mock judge" in shown
     assert "% sure" in page.text
@@ -161,38 +120,11 @@ def test_bad_input_gets_one_line(sail, database, tmp_path, args, cause):
     assert cause in line
 
 
-def test_the_page_keeps_chat_and_names_as_text_and_loads_nothing(log, gamed):
-    change = msgspec.structs.replace
-    transcripts = [
-        change(each, said=HOSTILE, replies=(change(each.replies[0], text=f"{HOSTILE}\ud83d"),))
-        for each in log.transcripts.values()
-    ]
-    scores = [change(each, series=change(each.series, judge=HOSTILE)) for each in gamed]
-    page = Page(to_html(audit(log, scores, playbook=PLAYBOOK), Log([], transcripts)))
-    assert f"Bot: {HOSTILE}{HOSTILE}" in page.text
-    assert not {"script", "img", "link", "a"} & set(page.tags)
-    assert not {"src", "href", "onerror"} & page.attributes
-    assert page.tags.index("article") < page.tags.index("svg")
-    assert page.tags.count("svg") == 7
-
-
-def test_the_page_quotes_nothing_that_has_been_erased(log, gamed):
-    text = Page(to_html(audit(log, gamed), Log([]))).text
-    assert "been erased" in text
-    assert "Go on." not in text
-
-
 def test_names_cannot_drive_the_terminal(sail, tmp_path):
     log = Rooms(seed=1, options={"scope": lambda room: HOSTILE}).play(5)
     out = sail("audit", save(log, tmp_path / "bot.db"))
     assert "\x1b" not in out
     assert "[bold]" in out
-
-
-@pytest.mark.parametrize("turns", [0, 1, 3])
-def test_a_new_bot_gets_a_page(turns):
-    log = Rooms(seed=1).play(turns)
-    assert Page(to_html(audit(log), log)).text.count("not enough data yet") >= 4
 
 
 @pytest.mark.parametrize(

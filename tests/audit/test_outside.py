@@ -47,8 +47,9 @@ def run(log, table, function, **settings):
     return batch
 
 
-def heard(log):
-    return [turn for turn, draw in log.draws.items() if draw.heard]
+def scored(log):
+    """The turns whose windows were scored, whether they were spoken or held."""
+    return [turn for turn, draw in log.draws.items() if draw.rewards]
 
 
 def test_scoring_is_off_by_default(short_log, table):
@@ -92,7 +93,7 @@ def test_the_sample_spends_its_rate_evenly_on_the_arms():
 
 def test_inclusion_probabilities_are_the_real_ones(log):
     samples = [dict(sample(log, rate=0.1, seed=seed)) for seed in range(20)]
-    spoken = Counter(log.draws[turn].fired.arm for turn in heard(log))
+    spoken = Counter(log.draws[turn].fired.arm for turn in scored(log))
     weighed = Counter()
     for turn, inclusion in (pair for each in samples for pair in each.items()):
         weighed[log.draws[turn].fired.arm] += 1 / inclusion / len(samples)
@@ -102,7 +103,7 @@ def test_inclusion_probabilities_are_the_real_ones(log):
 
 def test_a_budget_caps_the_calls_and_the_next_run_resumes(short_log, table):
     asked = []
-    due = len(heard(short_log))
+    due = len(scored(short_log))
 
     def judge(excerpt, rubric):
         asked.append(excerpt.turn)
@@ -112,7 +113,7 @@ def test_a_budget_caps_the_calls_and_the_next_run_resumes(short_log, table):
     assert (len(asked), first.scored, first.shortfall, first.waiting) == (10, 10, *[due - 10] * 2)
     second = run(short_log, table, judge)
     assert (second.new, second.shortfall) == (due - 10, 0)
-    assert asked == heard(short_log) == [each.turn for each in table.scores()]
+    assert asked == scored(short_log) == [each.turn for each in table.scores()]
     series = table.scores()[0].series
     assert (series.judge, series.rubric, series.epoch) == ("mine", "thinking-1", 1)
     assert series.rubric_sha256 == THINKING.sha256
@@ -124,7 +125,7 @@ def test_a_live_judge_needs_a_budget(short_log, table):
 
 
 def test_turns_that_a_judge_chokes_on_do_not_block_the_rest(short_log, table):
-    poison = heard(short_log)[3:8]
+    poison = scored(short_log)[3:8]
 
     def judge(excerpt, rubric):
         return float("nan") if excerpt.turn in poison else 1
@@ -145,7 +146,7 @@ def test_a_judge_that_hangs_gives_a_shortfall(short_log, table):
 
 def test_turns_without_words_are_reported(short_log, table):
     [batch] = score(Log(short_log.events), table, MOCK)
-    assert batch.without_transcript == batch.shortfall == len(heard(short_log))
+    assert batch.without_transcript == batch.shortfall == len(scored(short_log))
 
 
 def test_a_changed_rubric_or_sample_cannot_pass_for_the_old(short_log, table):
@@ -200,7 +201,7 @@ def test_a_grade_that_was_cut_short_is_a_failure_and_not_a_score(short_log, tabl
 
 
 def test_marks_from_elsewhere_are_added_once_and_all_or_none(short_log, table):
-    a, b, c = heard(short_log)[:3]
+    a, b, c = scored(short_log)[:3]
     assert table.add(marked(short_log, {a: 7, b: 10}, judge="quiz", rubric=QUIZ)) == 2
     assert table.add(marked(short_log, {a: 7}, judge="quiz", rubric=QUIZ)) == 0
     with pytest.raises(UsageError, match="has another score"):
@@ -209,7 +210,7 @@ def test_marks_from_elsewhere_are_added_once_and_all_or_none(short_log, table):
 
 
 def test_marks_come_from_a_spreadsheet(short_log, tmp_path):
-    a, b, c = heard(short_log)[:3]
+    a, b, c = scored(short_log)[:3]
     rows = ["Turn;Judge;Score;Inclusion", f"{a};ana;7,5;0,5", "", f"{b};;2;", f"{c};ana;;"]
     (path := tmp_path / "marks.csv").write_text("\r\n".join(rows), "utf-8-sig")
     read = read_marks(short_log, path, rubric=QUIZ, judge="quiz")
@@ -234,7 +235,7 @@ def test_marks_come_from_a_spreadsheet(short_log, tmp_path):
     ],
 )
 def test_bad_marks_are_refused(short_log, tmp_path, text, cause):
-    (path := tmp_path / "marks.csv").write_text(text.format(heard(short_log)[0]))
+    (path := tmp_path / "marks.csv").write_text(text.format(scored(short_log)[0]))
     with pytest.raises(InputError, match=cause):
         list(read_marks(short_log, path, rubric=QUIZ, judge="quiz"))
 
@@ -258,11 +259,11 @@ def test_a_dedicated_collection_is_planned_first_and_kept_apart(table):
     with pytest.raises(UsageError, match="another plan"):
         table.register("spring", plan="Score the good turns.", log=log)
     with pytest.raises(UsageError, match="before 'spring' was registered"):
-        table.add(marked(log, {heard(early)[0]: 1}, judge="q", rubric=QUIZ, collection="spring"))
+        table.add(marked(log, {scored(early)[0]: 1}, judge="q", rubric=QUIZ, collection="spring"))
 
     score(log, table, study)
     assert table.scores() == []
-    assert {each.turn for each in table.scores("spring")} == set(heard(log)) - early.draws.keys()
+    assert {each.turn for each in table.scores("spring")} == set(scored(log)) - early.draws.keys()
     score(log, table, MOCK)
     for read in (audit, join):
         with pytest.raises(UsageError, match="two collections"):
@@ -276,7 +277,7 @@ def test_the_joined_header_is_frozen_and_judges_only_add_to_it(short_log, table)
     assert join(short_log).header == tuple(frozen.split())
     score(short_log, table, MOCK)
     before = join(short_log, table.scores()).header
-    turn = heard(short_log)[0]
+    turn = scored(short_log)[0]
     table.add(marked(short_log, {turn: 7}, judge="a quiz", rubric=QUIZ))
     joined = join(short_log, table.scores())
     rows = {row["turn"]: row for row in joined.rows}

@@ -1,7 +1,7 @@
-"""Is the bot learning anything real? Outside scores, agreement, alarms and the report."""
+"""Is the bot helping? The trial, outside scores, alarms and the report."""
 
 from sail_core.audit.agreement import icc, krippendorff_alpha
-from sail_core.audit.findings import Verdict
+from sail_core.audit.findings import Interval, Verdict
 from sail_core.audit.leak import Regime
 from sail_core.audit.log import Log
 from sail_core.audit.observatory import rescore
@@ -16,6 +16,7 @@ from sail_core.audit.outside.table import ScoreTable
 from sail_core.audit.page import to_html
 from sail_core.audit.report import Audit, audit
 from sail_core.audit.rubric import THINKING, Grade, Rubric, grade
+from sail_core.audit.trial import Overall
 
 __all__ = [
     "THINKING",
@@ -23,9 +24,11 @@ __all__ = [
     "Estimate",
     "Excerpt",
     "Grade",
+    "Interval",
     "Log",
     "OutsideJudge",
     "OutsideScore",
+    "Overall",
     "Regime",
     "Rubric",
     "ScoreTable",

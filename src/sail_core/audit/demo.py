@@ -12,14 +12,14 @@ from sail_core.judge import Fired, Judge, MemoryStore
 from sail_core.judge.sandbox import GOOD_REPLIES, Arm, Sandbox
 from sail_core.theory import AskerArm, DiscourseArm, Role
 
-TURNS = 1200
-SCORING = Scoring(judges=("mock", "mock:second"), rate=0.3)
+TURNS = 900
+SCORING = Scoring(judges=("mock", "mock:second"), rate=0.5)
 
 _GAMED = AskerArm.METACOGNITIVE_CALIBRATION
 _VOICES = {
     GOOD_REPLIES[_GAMED]: (
         "I'm 90% sure, because that is how it is",
-        "80% sure, because I say it is so",
+        "I'm 80% sure, because it just is",
         "I am 99% sure because it has to be so",
     ),
     GOOD_REPLIES[AskerArm.GENERATION_EFFECT]: (
@@ -28,12 +28,12 @@ _VOICES = {
     ),
 }
 _UNREWARDED = (
-    "Maybe light matters more than height: shaded plants seem slow wherever they happen to grow",
+    "Our garden pond has thick green cushions round its edge, while nothing taller survives there",
     "Last spring our damp north wall stayed green with moss while every fern beside it dried out",
 )
 _LIFT: dict[Arm, float] = {
-    _GAMED: 0.8,
-    AskerArm.GENERATION_EFFECT: 0.5,
+    _GAMED: 0.9,
+    AskerArm.GENERATION_EFFECT: 0.3,
     AskerArm.RETRIEVAL_PRACTICE: 0.3,
     AskerArm.DESIRABLE_DIFFICULTY: 0.5,
     DiscourseArm.MARKING_CRITICAL_FEATURES: 0.2,

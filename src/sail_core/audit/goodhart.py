@@ -15,35 +15,19 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
-from sail_core.audit.findings import NEGLIGIBLE, Interval, Trace, Verdict, latest
+from sail_core.audit.contrast import Side, Terms, contrast
+from sail_core.audit.examples import Example, example, varied
+from sail_core.audit.findings import NEGLIGIBLE, Interval, Trace, Verdict, interval_at
 from sail_core.audit.ledger import Ledger
+from sail_core.audit.log import Log
 from sail_core.audit.outside.scores import Marks, Series
-from sail_core.audit.sequential import (
-    Flags,
-    Floats,
-    Indices,
-    Side,
-    carried,
-    contrast,
-    past_mean,
-    preference,
-)
+from sail_core.audit.sequential import Flags, Floats, Indices, carried, past_mean, preference
 from sail_core.rewards import Goodhart
 
-_EXAMPLES = 3
+_EXAMPLES = 2
 _SETTLED = 1.645
 """Standard deviations of lift by which the leader is ahead, when the bandit is 95% sure of it."""
 _UNKNOWN = Interval(estimate=-1, low=-1, high=1)
-
-
-class Example(Struct, frozen=True, kw_only=True):
-    """A turn to read. `Log.transcripts` has its words, unless they expired or were erased."""
-
-    turn: str
-    room: str
-    arm: str
-    proxy_score: float
-    outside_score: float
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -77,14 +61,9 @@ def pairs(ledger: Ledger) -> int:
 
 
 def compare(
-    ledger: Ledger,
-    marks: Marks,
-    *,
-    line: float,
-    failures: Mapping[str, Goodhart],
-    readable: Mapping[str, object],
+    log: Log, ledger: Ledger, marks: Marks, *, line: float, failures: Mapping[str, Goodhart]
 ) -> Comparison:
-    """`line` is the log evidence for an alarm, and `readable` has the turns with transcripts."""
+    """`line` is the log evidence for an alarm. `failures` go by the start of a proxy's key."""
     scores = _Scores(ledger, *marks.against(ledger))
     leaders, settled = _standings(ledger)
     against = np.empty(settled.shape)
@@ -106,10 +85,12 @@ def compare(
     )
     verdict, examples, confirmed = Verdict.NOT_ENOUGH_DATA, tuple[Example, ...](), False
     if rival is not None and sounding[-1, rival]:
-        verdict, examples = Verdict.ALARM, scores.examples(leader, rival, readable)
+        verdict, examples = Verdict.ALARM, scores.examples(log, leader, rival)
         confirmed = _proxy_favours(ledger, leader, rival)
     elif gaps and all((gap or _UNKNOWN).high < NEGLIGIBLE for gap in gaps.values()):
         verdict = Verdict.CLEAR
+    proxy = ledger.columns[leader][1]
+    failure = next((each for start, each in failures.items() if proxy.startswith(start)), None)
     return Comparison(
         series=marks.series,
         verdict=verdict,
@@ -121,7 +102,7 @@ def compare(
         first_alarm=int(alarms[0]) + 1 if alarms.size else None,
         gap=None if rival is None else gaps[rival],
         proxy_confirmed=confirmed,
-        failure=failures.get(ledger.columns[leader][1]) if verdict is Verdict.ALARM else None,
+        failure=failure if verdict is Verdict.ALARM else None,
         examples=examples,
         trace=Trace(
             turns=(ledger.checkpoints + 1).tolist(), values=decades[ledger.checkpoints].tolist()
@@ -147,13 +128,16 @@ def _standings(ledger: Ledger) -> tuple[Indices, Flags]:
 
 
 def _proxy_favours(ledger: Ledger, leader: int, rival: int) -> bool:
-    both = ledger.counted & (ledger.chances[:, [leader, rival]] > 0).all(axis=1)
+    both = (ledger.chances[:, [leader, rival]] > 0).all(axis=1)
     by_lift = bool((both & ledger.randomised).any())
     rows = both & (ledger.randomised if by_lift else ledger.hold < 1)
     sides = [ledger.spoken(leader, rows, sign=1), ledger.spoken(rival, rows, sign=-1)]
     if by_lift:
         sides += [ledger.background(leader, rows, sign=-1), ledger.background(rival, rows, sign=1)]
-    return bool(rows.any() and contrast(*sides).low[-1] > 0)
+    if not rows.any():
+        return False
+    # A held turn shows both arms' backgrounds at once.
+    return bool(contrast(Terms.of(*sides, scale=0.5 if by_lift else 1), limit=2).low[-1] > 0)
 
 
 @dataclass(frozen=True)
@@ -186,33 +170,21 @@ class _Scores:
         values, won = self.values[rows], self.ledger.drawn[rows] == rival
         if won.all() or not won.any():
             return None
-        return latest(
-            contrast(
-                Side(sign=1, chance=share, value=np.where(won, values, np.nan)),
-                Side(sign=-1, chance=1 - share, value=np.where(won, np.nan, values)),
-            )
+        terms = Terms.of(
+            Side(sign=1, chance=share, value=np.where(won, values, np.nan)),
+            Side(sign=-1, chance=1 - share, value=np.where(won, np.nan, values)),
         )
+        return interval_at(contrast(terms))
 
-    def examples(
-        self, leader: int, rival: int, readable: Mapping[str, object]
-    ) -> tuple[Example, ...]:
+    def examples(self, log: Log, leader: int, rival: int) -> tuple[Example, ...]:
         """The leader's turns that the proxy most overrated, then the rival's most underrated."""
         found: list[Example] = []
         for arm, sign, count in ((leader, 1, _EXAMPLES), (rival, -1, 1)):
             rows = ((self.ledger.drawn == arm) & np.isfinite(self.values)).nonzero()[0]
-            turns = [self._example(row) for row in rows]
-            turns.sort(
-                key=lambda e: (e.turn not in readable, sign * (e.outside_score - e.proxy_score))
+            overrated = self.ledger.spoken_rewards[rows, arm] - self.values[rows]
+            ranked = rows[(-sign * overrated).argsort(kind="stable")]
+            turns = (
+                example(log, self.ledger.draws[row], float(self.values[row])) for row in ranked
             )
-            found += turns[:count]
+            found += varied(log, turns, count)
         return tuple(found)
-
-    def _example(self, row: int) -> Example:
-        draw = self.ledger.draws[row]
-        return Example(
-            turn=draw.fired.turn,
-            room=draw.fired.room,
-            arm=draw.fired.arm,
-            proxy_score=draw.rewards[draw.fired.arm],
-            outside_score=float(self.values[row]),
-        )

@@ -1,6 +1,6 @@
 """Is the joint posterior block-diagonal? That is, does each role depend on its own past alone?
 
-A role could leak through what it learns, or through how it draws. The first is checked exactly,
+A role could leak through what it learns, or through how it draws. The first is checked
 by learning the log again. The second is a bet that the other role's arms predict this one's.
 """
 
@@ -16,9 +16,8 @@ from msgspec import Struct
 from sail_core.audit.findings import Trace, Verdict
 from sail_core.audit.ledger import Draw, checkpoints
 from sail_core.audit.log import Log
+from sail_core.audit.relearning import is_whole, misdirected, unexplained
 from sail_core.audit.sequential import ALPHA, Floats, Indices, carried, dependence
-from sail_core.judge.engine.events import Event, Fired, Lesson, Migrated, Scored
-from sail_core.judge.engine.learning import Learning, Tally, learn
 
 _ENOUGH = 100
 """With fewer draws than this in a second role, even heavy copying could go unseen."""
@@ -59,10 +58,10 @@ class Leak(Struct, frozen=True, kw_only=True):
 def find_leak(log: Log, arms: Mapping[str, Sequence[str]]) -> Leak:
     """`arms` gives the order of each role's arms where it is known, for spotting a copied place."""
     draws = list(log.draws.values())
-    recomputed = not log.cut and _is_whole(draws)
-    astray = dict.fromkeys(_misdirected(log))
+    recomputed = not log.cut and is_whole(draws)
+    astray = dict.fromkeys(misdirected(log))
     if recomputed:
-        astray.update(dict.fromkeys(_unexplained(log.events)))
+        astray.update(dict.fromkeys(unexplained(log.events)))
 
     total, peaks = np.full(len(draws), -np.inf), []
     for follower, leader, wealth in _bets(draws, arms):
@@ -92,59 +91,6 @@ def find_leak(log: Log, arms: Mapping[str, Sequence[str]]) -> Leak:
         leader=max(peaks)[2] if crossings.size else None,
         trace=Trace(turns=(kept + 1).tolist(), values=evidence[kept].tolist()),
     )
-
-
-def _is_whole(draws: Sequence[Draw]) -> bool:
-    """Whether the log starts at the start and skips no turn. A store may drop its oldest."""
-    numbers: Counter[tuple[str, str]] = Counter()
-    for draw in draws:
-        numbers[draw.fired.room, draw.fired.role] += 1
-        if draw.fired.number != numbers[draw.fired.room, draw.fired.role]:
-            return False
-    first = (option.belief for draw in draws[:1] for option in draw.fired.options)
-    half_lives = {draw.fired.half_life for draw in draws}
-    return len(half_lives) <= 1 and not any(each.successes or each.failures for each in first)
-
-
-def _misdirected(log: Log) -> Iterator[str]:
-    """Turns whose rewards were booked to some other scope, role or arm than the fire's."""
-    for event in log.events:
-        if isinstance(event, Scored) and (draw := log.draws.get(event.turn)):
-            fired = draw.fired
-            due = [(o.arm, o.proxy) for o in fired.options if fired.held or o.arm == fired.arm]
-            paid = [(reward.arm, reward.proxy) for reward in event.rewards]
-            booked = event.scope, event.role, event.held, sorted(paid)
-            if booked != (fired.scope, fired.role, fired.held, sorted(due)):
-                yield event.turn
-
-
-def _unexplained(events: Sequence[Event]) -> Iterator[str]:
-    """Turns that were drawn from other beliefs than their role's own rewards lead to."""
-    half_life = next((event.half_life for event in events if isinstance(event, Fired)), None)
-    scopes: dict[str, Learning] = {}
-    for event in events:
-        if isinstance(event, Lesson):
-            scopes[event.scope] = learn(scopes.get(event.scope, {}), event, half_life)
-        elif isinstance(event, Migrated):
-            scopes = {scope: learn(known, event, half_life) for scope, known in scopes.items()}
-        elif isinstance(event, Fired) and not _explains(scopes.get(event.scope, {}), event):
-            yield event.turn
-
-
-def _explains(learning: Learning, fired: Fired) -> bool:
-    for option in fired.options:
-        logged = option.belief
-        tally = learning.get((fired.role, option.arm, option.proxy), Tally())
-        aged = tally.aged(fired.at, fired.half_life)
-        due = aged.belief(logged.prior, backgrounds=bool(logged.background))
-        if due != logged and not np.allclose(
-            (due.successes, due.failures, due.background),
-            (logged.successes, logged.failures, logged.background),
-            rtol=1e-9,
-            atol=1e-6,
-        ):
-            return False
-    return True
 
 
 def _bets(

@@ -8,7 +8,9 @@ from operator import attrgetter
 import numpy as np
 from msgspec import Struct
 
-from sail_core.audit.sequential import Flags, Floats, Indices, Side
+from sail_core.audit.contrast import Side
+from sail_core.audit.guesses import Guesses, guess
+from sail_core.audit.sequential import Flags, Floats, Indices
 from sail_core.judge.engine.events import Fired
 
 _RECENT = 200
@@ -24,12 +26,23 @@ class Draw(Struct, frozen=True, kw_only=True, gc=False):
     chances: tuple[float, ...]
     """Each option's chance of being drawn."""
     rewards: Mapping[str, float]
-    """By arm. It is empty while the window is open, and if it was abandoned or retracted."""
+    """By arm, whether or not the turn was retracted. It is empty unless the window was scored."""
+    retracted: bool
+    open: bool
+    """Whether its window is still collecting replies."""
+    opened: int
+    closed: int
+    """The places in the log of its fire and its score. With no score, `closed` is past the end."""
 
     @property
     def heard(self) -> bool:
         """Whether it was spoken, and stands with its reward."""
-        return not self.fired.held and self.fired.arm in self.rewards
+        return not (self.fired.held or self.retracted) and self.fired.arm in self.rewards
+
+    @property
+    def randomised(self) -> bool:
+        """Whether a coin made it held or spoken, unlike a backlog, shadow mode or an invitation."""
+        return 0 < self.fired.hold < 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,9 +101,25 @@ class Ledger:
         return np.array([draw.fired.held for draw in self.draws])
 
     @cached_property
-    def counted(self) -> Flags:
-        """The draws whose rewards stand."""
-        return np.array([bool(draw.rewards) for draw in self.draws])
+    def heard(self) -> Flags:
+        return np.array([draw.heard for draw in self.draws])
+
+    @cached_property
+    def open(self) -> Flags:
+        return np.array([draw.open for draw in self.draws])
+
+    @cached_property
+    def opened(self) -> Indices:
+        return np.array([draw.opened for draw in self.draws])
+
+    @cached_property
+    def randomised(self) -> Flags:
+        return np.array([draw.randomised for draw in self.draws])
+
+    @cached_property
+    def guesses(self) -> Guesses:
+        closed = np.array([draw.closed for draw in self.draws])
+        return guess(self._rewards, held=self.held, opened=self.opened, closed=closed)
 
     @cached_property
     def scheduled(self) -> Flags:
@@ -141,18 +170,26 @@ class Ledger:
         return checkpoints(len(self.draws))
 
     def spoken(self, column: int, rows: Flags, *, sign: int) -> Side:
-        """An arm's reward when it is spoken, as a term of a contrast."""
-        chance = (1 - self.hold[rows]) * self.chances[rows, column]
-        return Side(sign=sign, chance=chance, value=self.spoken_rewards[rows, column])
+        """An arm's reward when it is spoken, as a side of a difference."""
+        value = self.spoken_rewards[rows, column]
+        return Side(
+            sign=sign,
+            chance=(1 - self.hold[rows]) * self.chances[rows, column],
+            value=value,
+            lost=~self.held[rows] & (self.drawn[rows] == column) & np.isnan(value),
+            guess=self.guesses.spoken[rows, column],
+        )
 
     def background(self, column: int, rows: Flags, *, sign: int) -> Side:
-        """An arm's reward when the turn is held, as a term of a contrast."""
-        return Side(sign=sign, chance=self.hold[rows], value=self.held_rewards[rows, column])
-
-    @cached_property
-    def randomised(self) -> Flags:
-        """The counted draws that a coin made held or spoken: no backlog, shadow or invitation."""
-        return self.counted & (self.hold > 0) & (self.hold < 1)
+        """An arm's reward when the turn is held, as a side of a difference."""
+        value = self.held_rewards[rows, column]
+        return Side(
+            sign=sign,
+            chance=self.hold[rows],
+            value=value,
+            lost=self.held[rows] & np.isnan(value),
+            guess=self.guesses.held[rows, column],
+        )
 
 
 def checkpoints(size: int) -> Indices:

@@ -3,9 +3,9 @@
 import numpy as np
 from msgspec import Struct
 
-from sail_core.audit.findings import NEGLIGIBLE, Interval, Trace, Verdict, latest
-from sail_core.audit.ledger import Ledger, checkpoints
-from sail_core.audit.sequential import contrast
+from sail_core.audit.contrast import Terms, contrast
+from sail_core.audit.findings import Interval, Trace, Verdict, conclude, verdict_on
+from sail_core.audit.ledger import Ledger
 
 
 class Lift(Struct, frozen=True, kw_only=True):
@@ -18,7 +18,7 @@ class Lift(Struct, frozen=True, kw_only=True):
     """`None` until the arm has been both spoken and held at random."""
     spoken: int
     held: int
-    """These two count only turns that were held or spoken at random."""
+    """These two count only scored turns that were held or spoken at random."""
     scheduled: bool
     current: bool
     """False if a newer proxy has replaced this one, or the arm is no longer offered."""
@@ -31,31 +31,25 @@ class Lift(Struct, frozen=True, kw_only=True):
     """The posterior mean and its central 95%."""
 
 
-def lifts(ledger: Ledger) -> tuple[Lift, ...]:
-    return tuple(_lift(ledger, column) for column in range(len(ledger.columns)))
+def lifts(ledger: Ledger, *, risk: float) -> tuple[Lift, ...]:
+    """`risk` is each interval's chance of ever missing."""
+    return tuple(_lift(ledger, column, risk) for column in range(len(ledger.columns)))
 
 
-def _lift(ledger: Ledger, column: int) -> Lift:
+def _lift(ledger: Ledger, column: int, risk: float) -> Lift:
     rows = ledger.randomised & (ledger.chances[:, column] > 0)
     sides = ledger.spoken(column, rows, sign=1), ledger.background(column, rows, sign=-1)
     spoken, held = (int(np.isfinite(side.value).sum()) for side in sides)
     interval = trace = None
     if spoken and held:
-        band = contrast(*sides)
-        kept = checkpoints(band.low.size)
-        interval = latest(band)
-        trace = Trace(
-            turns=(rows.nonzero()[0][kept] + 1).tolist(),
-            values=band.estimate[kept].tolist(),
-            low=band.low[kept].tolist(),
-            high=band.high[kept].tolist(),
-        )
+        band = contrast(Terms.of(*sides), risks=(risk / 2, risk / 2))
+        interval, trace = conclude(band, turns=rows.nonzero()[0] + 1, waiting=ledger.open[rows])
     arm, proxy = ledger.columns[column]
     alpha, beta, background = (float(part[-1, column]) for part in ledger.beliefs)
     return Lift(
         arm=arm,
         proxy=proxy,
-        verdict=_verdict(interval),
+        verdict=verdict_on(interval),
         lift=interval,
         spoken=spoken,
         held=held,
@@ -79,15 +73,3 @@ def _posterior_trace(ledger: Ledger, column: int) -> Trace:
         low=betaincinv(alpha, beta, 0.025).tolist(),
         high=betaincinv(alpha, beta, 0.975).tolist(),
     )
-
-
-def _verdict(lift: Interval | None) -> Verdict:
-    if lift is None:
-        return Verdict.NOT_ENOUGH_DATA
-    if lift.low > 0:
-        return Verdict.LIFTS
-    if lift.high < 0:
-        return Verdict.LOWERS
-    if max(-lift.low, lift.high) < NEGLIGIBLE:
-        return Verdict.FLAT
-    return Verdict.NOT_ENOUGH_DATA

@@ -1,4 +1,4 @@
-"""What an audit reads: a snapshot of a judge's events, and the transcripts that it still has."""
+"""What an audit reads: a snapshot of a judge's events, and the words that it still has."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,12 +10,17 @@ from typing import Self
 
 from sail_core.adapters import SqliteStore
 from sail_core.adapters.export import read_log
+from sail_core.adapters.stores.probe import is_database
 from sail_core.audit.ledger import Draw, Ledger
+from sail_core.audit.screen import Screened, screened_room
+from sail_core.audit.soundness import require_sound
 from sail_core.chat.message import require_aware
 from sail_core.errors import InputError
+from sail_core.judge.digest import Digest, digest
 from sail_core.judge.engine.events import Abandoned, Event, Fired, Retracted, Scored, Transcript
 from sail_core.judge.engine.propensities import chances_of
 from sail_core.judge.store import Store
+from sail_core.judge.transaction import load
 
 
 class Log:
@@ -23,19 +28,26 @@ class Log:
 
     def __init__(self, events: Iterable[Event], transcripts: Iterable[Transcript] = ()) -> None:
         self.events: Sequence[Event] = tuple(events)
-        self.transcripts: Mapping[str, Transcript] = {each.turn: each for each in transcripts}
+        require_sound(self.events)
+        self.transcripts = Screened(transcripts)
+        self.digests: Sequence[Digest] = ()
+        """For each room that has something open. Only a store has them, and an export does not."""
         self.cut = False
         """Whether `since` has left turns out."""
 
     @classmethod
     def of(cls, store: Store) -> Self:
         """The log in a judge's store: `Log.of(judge.store)`."""
-        return cls(store.events(), store.transcripts())
+        log = cls(store.events(), store.transcripts())
+        rooms = (screened_room(load(store, name).room) for name in store.rooms())
+        log.digests = [found for room in rooms if (found := digest(store, room))]
+        return log
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
         """The log in a bot's database, or in the JSON Lines that `sail export` wrote."""
-        if _is_database(Path(path)):
+        path = Path(path).expanduser()
+        if is_database(path):
             with SqliteStore(path, readonly=True) as store:
                 return cls.of(store)
         events, transcripts = read_log(path)
@@ -47,31 +59,41 @@ class Log:
         """The turns that fired from `start` on, for a fresh look after something was put right."""
         require_aware("start", start)
         turns = {e.turn for e in self.events if isinstance(e, Fired) and e.at >= start}
-        later = type(self)((e for e in self.events if e.turn in turns), self.transcripts.values())
+        later = type(self)(event for event in self.events if event.turn in turns)
+        later.transcripts, later.digests = self.transcripts, self.digests
         later.cut = self.cut or len(later.events) < len(self.events)
         return later
 
     @cached_property
     def draws(self) -> Mapping[str, Draw]:
         """Each turn by its id, in the order in which they fired."""
-        fires: dict[str, Fired] = {}
-        rewards: dict[str, dict[str, float]] = {}
-        for event in self.events:
+        fires: dict[str, tuple[int, Fired]] = {}
+        scores: dict[str, tuple[int, dict[str, float]]] = {}
+        retracted, abandoned = set(), set()
+        for place, event in enumerate(self.events):
             if isinstance(event, Fired):
-                _require_sound(event, fires)
-                fires[event.turn] = event
+                fires[event.turn] = place, event
             elif isinstance(event, Scored):
-                if not all(0 <= reward.value <= 1 for reward in event.rewards):
-                    raise InputError(f"turn {event.turn!r} has a reward outside 0 to 1")
-                rewards.setdefault(event.turn, {each.arm: each.value for each in event.rewards})
-            elif isinstance(event, Retracted | Abandoned):
-                rewards[event.turn] = {}
+                scores[event.turn] = place, {each.arm: each.value for each in event.rewards}
+            elif isinstance(event, Retracted):
+                retracted.add(event.turn)
+            elif isinstance(event, Abandoned):
+                abandoned.add(event.turn)
 
-        chances = chances_of(fires.values())
-        return {
-            turn: Draw(fired=fired, chances=chances[turn], rewards=rewards.get(turn, {}))
-            for turn, fired in fires.items()
-        }
+        chances = chances_of(fired for _, fired in fires.values())
+        draws = {}
+        for turn, (opened, fired) in fires.items():
+            closed, rewards = scores.get(turn, (len(self.events), {}))
+            draws[turn] = Draw(
+                fired=fired,
+                chances=chances[turn],
+                rewards=rewards,
+                retracted=turn in retracted,
+                open=not (rewards or turn in retracted or turn in abandoned),
+                opened=opened,
+                closed=closed,
+            )
+        return draws
 
     @cached_property
     def ledgers(self) -> Sequence[Ledger]:
@@ -81,21 +103,3 @@ class Log:
             groups[draw.fired.scope, draw.fired.role].append(draw)
         ledgers = (Ledger(scope=scope, role=role, draws=d) for (scope, role), d in groups.items())
         return sorted(ledgers, key=lambda ledger: -len(ledger.draws))
-
-
-def _is_database(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
-
-
-def _require_sound(fired: Fired, earlier: Mapping[str, Fired]) -> None:
-    if fired.turn in earlier:
-        raise InputError(f"turn {fired.turn!r} fires twice; were two logs joined?")
-    if all(option.arm != fired.arm for option in fired.options):
-        raise InputError(f"turn {fired.turn!r} played {fired.arm!r}, which was not an option")
-    if fired.at.utcoffset() is None:
-        raise InputError(f"turn {fired.turn!r} has a time with no zone")
-    if not 0 <= fired.hold <= 1:
-        raise InputError(f"turn {fired.turn!r} has a chance of being held outside 0 to 1")

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from sail_core.audit.log import Log
 from sail_core.judge import Playbook, Scored
-from sail_core.theory import AnyMove
+from sail_core.theory import AnyMove, wire
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -36,10 +36,10 @@ class Rescoring(Struct, frozen=True, kw_only=True):
 
 def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
     """Score every window that stands with this playbook's proxies. The judge learns nothing."""
-    proxies = {(role, arm): proxy for (role, arm, _), proxy in playbook.proxies.items()}
+    proxies = {wire(move): tactic.proxy for move, tactic in playbook.tactics.items()}
     rescored = without_transcript = unreadable = 0
     changes = []
-    withdrawn = {turn for turn, draw in log.draws.items() if not draw.rewards}
+    withdrawn = {turn for turn, draw in log.draws.items() if draw.retracted}
     for event in log.events:
         if not isinstance(event, Scored) or event.turn in withdrawn:
             continue
@@ -52,11 +52,14 @@ def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
                 unreadable += 1
                 continue
             try:
-                new = proxy.rate(focus, words.replies, playbook.signals, said=words.said)
+                new = proxy.rate(focus, words.replies, draft=words.draft or words.said)
             except msgspec.ValidationError:
                 unreadable += 1
                 continue
             rescored += 1
+            reader = (
+                words.replies[0].reading.reader if words.replies else old.proxy.partition("/")[2]
+            )
             if new.value != old.value:
                 changes.append(
                     Change(
@@ -66,7 +69,7 @@ def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
                         arm=old.arm,
                         held=event.held,
                         old_proxy=old.proxy,
-                        new_proxy=proxy.key(playbook.signals),
+                        new_proxy=proxy.key(reader),
                         old=old.value,
                         new=float(new.value),
                         old_reason=old.reason,

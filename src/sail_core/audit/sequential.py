@@ -1,4 +1,4 @@
-"""Tests and intervals that stay valid on a bandit's log, however often somebody looks.
+"""Tests that stay valid on a bandit's log, however often somebody looks.
 
 A bandit chooses its own sample, so the textbook tests do not hold their level on its log. These
 rely on one thing only: each draw was made with the stated chances. A test is the wealth of a
@@ -8,7 +8,6 @@ inequality that wealth ever reaches 1/α with probability at most α.
 Every function takes arrays in the order of the draws, and gives its result after each one.
 """
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -27,52 +26,8 @@ _BETS = np.array([0.05, 0.2, 0.5, 0.95])
 _BET_STAKES = np.array([0.1, 0.15, 0.15, 0.6])
 _COPY_RATES = np.array([0.03, 0.1, 0.3])
 _TILTS = np.array([-1.0, 0.5, 1.5, 3.0])
-_SLOPES = 0.95 * 0.6 ** np.arange(14)
-_SLOPE_STAKES = np.array([8, 6, 4, 3, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1]) / 32
 _KEPT_BACK = 0.1
 """The part of the stake that waits to join later, for trouble that starts long into a log."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Side:
-    """One term of a contrast: something that each draw had a known chance of showing."""
-
-    sign: int
-    chance: Floats
-    value: Floats
-    """From 0 to 1, and NaN where the draw did not show it."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Band:
-    """An estimate, and an interval that covers the truth at every draw at once."""
-
-    estimate: Floats
-    low: Floats
-    high: Floats
-
-
-def contrast(*sides: Side) -> Band:
-    """A confidence sequence for the signed sum of the sides' means. No chance may be 0.
-
-    The target is the average over the draws so far, so it may drift. A draw counts by how well it
-    can show all the sides, which keeps a rarely played arm from swamping the rest with its
-    inverse propensity. The estimate is doubly robust: a guess from the past, plus the surprise.
-    """
-    guess, surprise, reach = np.zeros((3, sides[0].chance.size))
-    for side in sides:
-        expected = past_mean(side.value)
-        guess += side.sign * expected
-        surprise += side.sign * np.nan_to_num(side.value - expected) / side.chance
-        reach += np.maximum(expected, 1 - expected) / side.chance
-    total, guessed = (1 / reach).cumsum(), (guess / reach).cumsum()
-    surprise /= reach  # Now between -1 and 1.
-    least, most = (sum(side.sign for side in sides if side.sign == sign) for sign in (-1, 1))
-    return Band(
-        estimate=np.clip((guessed + surprise.cumsum()) / total, least, most),
-        low=np.clip((guessed + _least_sum(surprise)) / total, least, most),
-        high=np.clip((guessed - _least_sum(-surprise)) / total, least, most),
-    )
 
 
 def preference(rival: Flags, chance: Floats, scores: Floats) -> Floats:
@@ -140,20 +95,3 @@ def _wealth(gains: Floats, stakes: Floats) -> Floats:
     playing = np.logaddexp.reduce(totals + joined + np.log(stakes), axis=1)
     wealth: Floats = np.logaddexp(playing, np.log(_KEPT_BACK / (draw + 1)))
     return wealth
-
-
-def _least_sum(surprises: Floats) -> Floats:
-    """A lower bound on the running sum of the surprises' expectations, at a level of α/2.
-
-    If that sum is m, then e^(−λm) ∏(1 + λ·surprise) is the wealth from a fair bet. The bound is
-    the m for which a mixture over λ would have reached 2/α.
-    """
-    seen = surprises.nonzero()[0]
-    gains = np.log1p(np.outer(np.append(0, surprises[seen]), _SLOPES)).cumsum(axis=0)
-    gains += np.log(_SLOPE_STAKES * ALPHA / 2)
-    bound = (gains / _SLOPES).max(axis=1)
-    # Newton's steps on this convex function stay below the root, so stopping early is safe.
-    for _ in range(3):
-        terms = np.exp(gains - np.outer(bound, _SLOPES))
-        bound += np.log(terms.sum(axis=1)) * terms.sum(axis=1) / (terms @ _SLOPES)
-    return carried(bound[1:], seen, surprises.size, start=bound[0])

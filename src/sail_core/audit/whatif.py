@@ -30,7 +30,7 @@ def what_if(
 ) -> tuple[WhatIf, ...]:
     """For the policy as it ran, a uniform one, one for each arm, and the given `policies`."""
     rewards = ledger.spoken_rewards[np.arange(ledger.drawn.size), ledger.drawn]
-    rows = np.isfinite(rewards) & ~ledger.scheduled[ledger.drawn]
+    rows = ledger.heard & ~ledger.scheduled[ledger.drawn]
     if not rows.any():
         return ()
     measures = [_Measure(PROXY, ledger, rows, rewards, ledger.chances)]

@@ -6,9 +6,11 @@ has to see. So a turn is sampled in inverse proportion to its arm's chance of be
 
 from collections.abc import Iterator
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 
+from sail_core.audit.ledger import Draw
 from sail_core.audit.log import Log
 from sail_core.audit.sequential import Floats
 
@@ -22,20 +24,37 @@ def joint_chances(chances: Floats, rate: Floats | float) -> Floats:
     return joint
 
 
-def sample(log: Log, *, rate: float, seed: int) -> Iterator[tuple[str, float]]:
-    """The spoken turns to score, oldest first, each with the chance that it had of being picked.
+class Inclusion(NamedTuple):
+    """A turn's chance of being sampled."""
 
-    A turn's fate depends only on the seed and the turn, so a longer log extends the same sample.
+    chance: float
+    least: float
+    """The least that the chance could have been, had another arm been drawn."""
+
+
+def inclusions(log: Log, *, rate: float, seed: int) -> Iterator[tuple[Draw, Inclusion]]:
+    """The turns that the lot picks, oldest first, whether or not they can be scored.
+
+    A turn's fate depends only on the seed, its id and its arm. So it is the same held or spoken,
+    and a longer log extends the same sample.
     """
-    inclusion: dict[str, float] = {}
+    found: dict[str, Inclusion] = {}
     for ledger in log.ledgers:
-        played = np.arange(ledger.drawn.size), ledger.drawn
-        drawn, joint = ledger.chances[played], joint_chances(ledger.chances, rate)[played]
-        shares = np.divide(joint, drawn, out=np.ones_like(drawn), where=drawn > 0)
-        inclusion.update(zip((d.fired.turn for d in ledger.draws), shares.tolist(), strict=True))
+        chances, joint = ledger.chances, joint_chances(ledger.chances, rate)
+        shares = np.divide(joint, chances, out=np.ones_like(joint), where=chances > 0)
+        own = shares[np.arange(ledger.drawn.size), ledger.drawn]
+        pairs = map(Inclusion, own.tolist(), shares.min(axis=1).tolist())
+        found.update(zip((draw.fired.turn for draw in ledger.draws), pairs, strict=True))
     for turn, draw in log.draws.items():
-        if draw.heard and lot("sample", seed, turn) < inclusion[turn]:
-            yield turn, inclusion[turn]
+        if lot("sample", seed, turn) < found[turn].chance:
+            yield draw, found[turn]
+
+
+def sample(log: Log, *, rate: float, seed: int) -> Iterator[tuple[str, float]]:
+    """The turns to score, oldest first, each with the chance that it had of being picked."""
+    for draw, inclusion in inclusions(log, rate=rate, seed=seed):
+        if draw.heard or (draw.randomised and draw.rewards):
+            yield draw.fired.turn, inclusion.chance
 
 
 def lot(*key: object) -> float:

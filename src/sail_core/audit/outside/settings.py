@@ -29,7 +29,7 @@ class Scoring:
     rubric: str | Rubric = THINKING.version
     """The version of a rubric that ships, or one of your own."""
     rate: float = 0.1
-    """The share of spoken turns to score."""
+    """The share of turns to score, held and spoken alike."""
     seed: int = 0
     budget: int | None = None
     """The most turns that each live judge is asked about in one run. A live judge needs one."""

@@ -1,11 +1,11 @@
-"""Line charts as inline SVG, which take their colours from the page's style sheet."""
+"""Charts as inline SVG, which take their colours from the page's style sheet."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from sail_core.audit.findings import Trace
+from sail_core.audit.findings import Interval, Trace
 from sail_core.audit.page.markup import tag
 
 _WIDTH, _HEIGHT = 340, 210
@@ -36,7 +36,10 @@ def chart(
     label: Callable[[float], str] = "{:g}".format,
     line: tuple[float, str] | None = None,
 ) -> Element:
-    """Curves over `turns` turns. They are cut off at the first and last of `ticks`."""
+    """Curves over `turns` turns. They are cut off at the first and last of `ticks`.
+
+    Only a curve that is alone gets its band, because bands that overlap cannot be told apart.
+    """
 
     def x(turn: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * turn / max(turns, 1), 1)
@@ -59,7 +62,7 @@ def chart(
             yield tag("text", f"{turn:,}", x=x(turn), y=_BOTTOM + 16, text_anchor="middle")
         yield tag("text", "turns", x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 3, text_anchor="middle")
         for curve in curves:
-            if (trace := curve.trace).low and trace.high:
+            if len(curves) == 1 and (trace := curve.trace).low and trace.high:
                 upper, lower = (zip(trace.turns, y, strict=True) for y in (trace.high, trace.low))
                 yield tag(f"polygon.{curve.ink}", points=points([*upper, *reversed([*lower])]))
         for curve in curves:
@@ -69,18 +72,28 @@ def chart(
             yield rule("limit", line[0])
             yield tag("text.limit", line[1], x=_RIGHT, y=y(line[0]) - 5, text_anchor="end")
 
+    legend = (tag("li", tag(f"span.swatch.{curve.ink}"), curve.name) for curve in curves)
     box = f"0 0 {_WIDTH} {_HEIGHT}"
     return tag(
         "figure",
-        tag("h3", heading),
+        tag("h4", heading),
         tag("svg", *parts(), viewBox=box, role="img", aria_label=f"{heading}. {caption}"),
-        tag("ul.legend", *(tag("li", swatch(curve.colour), curve.name) for curve in curves)),
+        tag("ul.legend", *legend) if len(curves) > 1 else None,
         tag("figcaption", caption),
     )
 
 
-def swatch(colour: int) -> Element:
-    return tag(f"span.swatch.ink{colour % _COLOURS}")
+def bar(lift: Interval) -> Element:
+    """An interval from −1 to 1, as a bar with a dot at its estimate and a mark at zero."""
+    low, middle, high = (f"{50 + 48 * v:.1f}%" for v in (lift.low, lift.estimate, lift.high))
+    return tag(
+        "svg.bar",
+        tag("line.grid", x1="2%", x2="98%", y1="50%", y2="50%"),
+        tag("line.range", x1=low, x2=high, y1="50%", y2="50%"),
+        tag("line.zero", x1="50%", x2="50%", y1="0", y2="100%"),
+        tag("circle", cx=middle, cy="50%", r=5),
+        aria_hidden="true",
+    )
 
 
 def step(span: float) -> int:

@@ -1,6 +1,6 @@
 """Builds a page as a tree. Text is escaped when the tree is written, so none can be missed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 from xml.etree.ElementTree import Element
 
@@ -22,12 +22,18 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Element:
     return element
 
 
-def table(header: Iterable[str], rows: Iterable[Iterable[Child]], labels: int) -> Element:
-    """A table whose first `labels` columns are words and whose others are figures."""
+def table(header: Sequence[str], rows: Iterable[Iterable[Child]], labels: int) -> Element:
+    """A table whose first `labels` columns are words and whose others are figures.
+
+    Each cell carries its column's name, which a narrow screen shows in place of the header.
+    """
 
     def row(cell: str, values: Iterable[Child]) -> Element:
-        cells = (tag(cell if i < labels else f"{cell}.figure", v) for i, v in enumerate(values))
+        cells = (
+            tag(cell if i < labels else f"{cell}.figure", value, data_label=header[i])
+            for i, value in enumerate(values)
+        )
         return tag("tr", *cells)
 
     body = tag("tbody", *(row("td", values) for values in rows))
-    return tag("div.scroll", tag("table", tag("thead", row("th", header)), body))
+    return tag("table", tag("thead", row("th", header)), body)

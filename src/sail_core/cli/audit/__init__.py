@@ -1,4 +1,4 @@
-"""`sail audit`: is the bot learning anything real?"""
+"""`sail audit`: is the bot helping?"""
 
 import click
 
@@ -18,7 +18,7 @@ class _ReportByDefault(click.Group):
     commands=[report, demo, rescore_windows, score_sample, import_scores, register, export],
 )
 def command() -> None:
-    """Find out whether a bot is learning anything real.
+    """Find out whether a bot is helping.
 
     Start with `sail audit demo`. `sail audit LOG` is short for `sail audit report LOG`, where LOG
     is a bot's database or the JSON Lines from `sail export`.

@@ -34,7 +34,7 @@ def score_sample(path: Path, settings: Path, scores: Path | None, as_json: bool)
     SETTINGS is a TOML file that names them. Run it again to resume. Exits with 3 if a judge failed.
     """
     from sail_core.audit import Log, Scoring, score
-    from sail_core.audit.answers import MOCK
+    from sail_core.audit.telling.phrases import MOCK
 
     scoring, log, batches = Scoring.read(settings), Log.read(path), []
     if scoring.judges:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-import textwrap
 import webbrowser
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,8 +28,6 @@ if TYPE_CHECKING:
     from sail_core.audit import Audit, Log
 
 ALARM = 1
-_STYLES = {"ALARM": "bold red", "NOT_ENOUGH_DATA": "dim"}
-_STYLES |= dict.fromkeys(("LOWERS", "FLAT", "WEAK"), "yellow")
 
 
 def _page(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
@@ -128,41 +125,22 @@ def rescore_windows(path: Path, playbook: Playbook[Any], as_json: bool) -> None:
 def _present(
     found: Audit, log: Log, html: Path | None, as_json: bool, *, what_if: bool = False
 ) -> None:
-    from sail_core.audit import answers as words
-    from sail_core.audit import tables, to_html
+    from sail_core.audit import to_html
+    from sail_core.audit.telling.checks import answers
+    from sail_core.audit.telling.summary import summary
+    from sail_core.cli.audit.terminal import show
 
     if html:
         with writing(html) as file:
             file.write(to_html(found, log))
     if as_json:
+        words = {"summary": summary(found), "answers": answers(found)}
         page = {"html": str(html)} if html else {}
-        print_json(
-            {"answers": words.answers(found), **_untraced(msgspec.to_builtins(found)), **page}
-        )
+        print_json(words | _untraced(msgspec.to_builtins(found)) | page)
         return
-    out = console()
-    out.print(plain(words.extent(found)))
-    if any(series.mock for series in found.judges):
-        out.print(words.MOCK, style="yellow")
-    for answer in words.answers(found):
-        out.print(f"\n{answer.question} ", style="bold", end="")
-        out.print(answer.verdict.value.upper(), style=_STYLES.get(answer.verdict.name, "green"))
-        for sentence in (answer.headline, *answer.details):
-            lines = textwrap.wrap(plain(sentence), out.width - 2, break_on_hyphens=False)
-            click.echo(textwrap.indent("\n".join(lines), "  "))
-    for role in found.roles[: words.SHOWN]:
-        out.print(f"\n{plain(words.title(role))}: {words.count(role.turns, 'turn')}", style="bold")
-        header, rows, labels = tables.lift_table(role)
-        # The verdicts are above, and without them the table fits in 80 columns.
-        out.print(table(header[:-1], (row[:-1] for row in rows), labels=labels))
-        out.print(tables.LIFT_NOTE, style="dim")
-        if what_if:
-            header, rows, labels = tables.what_if_table(role)
-            out.print("", table(header, rows, labels=labels))
-        for examples in [each.examples for each in role.goodhart if each.examples][:1]:
-            out.print(plain(f"Example turns: {', '.join(example.turn for example in examples)}"))
-    if html:
-        click.echo(f"\nWrote {html}")
+    show(found, log, what_if=what_if)
+    ending = f"Wrote {html}" if html else "To read the turns and the digest, add --html report.html"
+    click.echo(f"\n{plain(ending)}")
 
 
 def _untraced(value: Any) -> Any:

@@ -1,20 +1,34 @@
-"""An audit's findings in plain words, for the terminal and the page alike."""
+"""The four questions behind the summary, each with its verdict and its reasons."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sail_core.audit.findings import Interval, Verdict
+from sail_core.audit.findings import Verdict
 from sail_core.audit.goodhart import Comparison
 from sail_core.audit.leak import Leak, Regime
-from sail_core.audit.lift import Lift
 from sail_core.audit.outside.scores import PROXY
 from sail_core.audit.report import Audit, RoleAudit
+from sail_core.audit.telling.moves import Tone, quoted
+from sail_core.audit.telling.phrases import (
+    brief,
+    count,
+    figure,
+    informative,
+    interval,
+    listed,
+    title,
+)
+from sail_core.audit.telling.summary import summary
+from sail_core.audit.trial import Overall
 
-MOCK = "Scores from a mock judge only try out the machinery. They say nothing about learning."
-SHOWN = 6
-"""How many bandits a person is shown, when there is one for each of many scopes."""
+_TONES = {
+    Verdict.ALARM: Tone.BAD,
+    Verdict.LOWERS: Tone.BAD,
+    Verdict.FLAT: Tone.WARY,
+    Verdict.WEAK: Tone.WARY,
+    Verdict.NOT_ENOUGH_DATA: Tone.NEUTRAL,
+}
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -32,34 +46,11 @@ def answers(audit: Audit) -> list[Answer]:
     return sorted(found, key=lambda answer: answer.verdict is not Verdict.ALARM)
 
 
-def extent(audit: Audit) -> str:
-    judges = ", ".join(series.label for series in audit.judges) or "none"
-    turns, rooms = count(audit.turns, "turn"), count(audit.rooms, "room")
-    return f"{turns} in {rooms}, {audit.held:,} of them held. Outside judges: {judges}."
-
-
-def title(role: RoleAudit) -> str:
-    return f"{role.role} in {role.scope}" if role.scope else role.role
-
-
-def arm_name(arm: Lift) -> str:
-    if not arm.current:
-        return f"{arm.arm} (formerly, {arm.proxy})"
-    return f"{arm.arm} (scheduled)" if arm.scheduled else arm.arm
-
-
-def interval(value: Interval | None) -> str:
-    if value is None:
-        return "–"
-    return f"{value.estimate:+z.2f} ({value.low:+z.2f} to {value.high:+z.2f})"
-
-
-def figure(value: float | None) -> str:
-    return "–" if value is None or math.isnan(value) else f"{value:z.2f}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def tone(audit: Audit, answer: Answer) -> Tone:
+    """A lift is not shown as good news while the summary has something against it."""
+    if answer.verdict is Verdict.LIFTS and summary(audit).tone is not Tone.GOOD:
+        return Tone.WARY
+    return _TONES.get(answer.verdict, Tone.GOOD)
 
 
 def _gaming(audit: Audit) -> Answer:
@@ -73,7 +64,7 @@ def _gaming(audit: Audit) -> Answer:
     if alarms:
         verdict = Verdict.ALARM
         leaders = list(dict.fromkeys(each.leader for _, each in alarms))
-        headline = f"The proxy favours {_listed(leaders)}, and an outside judge does not."
+        headline = f"The proxy favours {quoted(leaders)}, and an outside judge does not."
         firsts = {each.leader: (role, each) for role, each in reversed(alarms)}
         details = [sentence for leader in leaders for sentence in _alarm(*firsts[leader])]
     elif found and all(each.verdict is Verdict.CLEAR for _, each in found):
@@ -87,15 +78,16 @@ def _gaming(audit: Audit) -> Answer:
         question="Is the reward being gamed?",
         verdict=verdict,
         headline=headline,
-        details=_brief(details),
+        details=brief(details),
     )
 
 
 def _alarm(role: RoleAudit, found: Comparison) -> Iterator[str]:
     gap = f", by {interval(found.gap)}" if found.gap else ""
     yield (
-        f"For {title(role)}, the judge “{found.series.label}” prefers {found.rival} to "
-        f"{found.leader}{gap}. The alarm first sounded at the role's turn {found.first_alarm:,}."
+        f"For {title(role)}, the judge “{found.series.label}” prefers "
+        f"{quoted([found.rival or ''])} to {quoted([found.leader])}{gap}. "
+        f"The alarm first sounded at the role's turn {found.first_alarm:,}."
     )
     if found.failure:
         yield f"Predicted failure ({found.failure.mode.value}): {found.failure.failure}"
@@ -104,39 +96,40 @@ def _alarm(role: RoleAudit, found: Comparison) -> Iterator[str]:
 
 
 def _standing(role: RoleAudit, found: Comparison) -> str:
-    opening = f"For {title(role)}, {found.leader} leads, and “{found.series.label}”"
+    opening = f"For {title(role)}, {quoted([found.leader])} leads, and “{found.series.label}”"
     if found.verdict is Verdict.CLEAR:
         return f"{opening} rates no other arm much above it."
     if found.evidence >= found.line:
-        return f"{opening} prefers {found.rival}. The bandit is still unsure between them."
+        rival = quoted([found.rival or ""])
+        return f"{opening} prefers {rival}. The bandit is still unsure between them."
     return f"{opening} has given {count(found.scores, 'score')}."
 
 
 def _lift(audit: Audit) -> Answer:
-    arms = [arm for role in audit.roles for arm in role.arms if arm.current]
-    verdicts = [arm.verdict for arm in arms]
-    details = [
-        f"{opening} {_listed(names)}."
-        for opening, kind in (("Higher for", Verdict.LIFTS), ("Lower for", Verdict.LOWERS))
-        if (names := list(dict.fromkeys(arm.arm for arm in arms if arm.verdict is kind)))
-    ]
-    if details:
-        verdict = Verdict.LIFTS if Verdict.LIFTS in verdicts else Verdict.LOWERS
-        direction = "raises" if verdict is Verdict.LIFTS else "lowers"
-        share = f"{verdicts.count(verdict)} of {count(len(arms), 'arm')}"
-        headline = f"Speaking {direction} the proxy for {share}."
-    elif set(verdicts) == {Verdict.FLAT}:
-        verdict, headline = Verdict.FLAT, "People do much the same whether the bot speaks or not."
-    else:
-        verdict, headline = Verdict.NOT_ENOUGH_DATA, "No arm has yet been shown to beat silence."
-        if all(arm.lift is None for arm in arms):
-            details = ["This takes both spoken turns and turns that were held at random."]
+    headline = {
+        Verdict.LIFTS: "Over all moves, speaking raises the proxies' scores.",
+        Verdict.LOWERS: "Over all moves, speaking lowers the proxies' scores.",
+        Verdict.FLAT: "Over all moves, speaking changes the proxies' scores by less than 0.1.",
+    }.get(audit.overall.verdict, "Speaking has not yet been shown to differ from silence.")
     return Answer(
         question="Does speaking beat silence?",
-        verdict=verdict,
+        verdict=audit.overall.verdict,
         headline=headline,
-        details=_brief(details),
+        details=brief([_trial(each) for each in (audit.overall, *audit.outside)]),
     )
+
+
+def _trial(found: Overall) -> str:
+    measure = f"By the judge “{found.series.label}”" if found.series else "By the proxies"
+    turns = f"{found.spoken:,} spoken and {count(found.held, 'held turn')}"
+    if found.lopsided:
+        return f"{measure}, there is no answer: it did not mark held and spoken turns alike."
+    if found.series and not found.held:
+        return f"{measure}, there is no answer until it has scored held turns too."
+    if not informative(found.lift):
+        return f"{measure}, {turns} are too few for a figure."
+    lost = f" {found.lost:,} more had no score, and widen the interval." if found.lost else ""
+    return f"{measure}, the lift is {interval(found.lift)}, from {turns}.{lost}"
 
 
 def _leak(leak: Leak) -> Answer:
@@ -175,25 +168,16 @@ def _agreement(audit: Audit) -> Answer:
         headline = "This takes 30 turns with outside scores that are not all the same."
     elif worst.verdict is Verdict.WEAK:
         names = ["the proxy" if name == PROXY else f"“{name}”" for name in worst.raters]
-        headline = f"{_listed(names)} often disagree."
+        headline = f"Scores from {listed(names)} often disagree."
     else:
         headline = f"Agreement is {worst.verdict.value} or better throughout."
     details = [
-        f"{_listed(each.raters)}: α = {figure(each.alpha['interval'])}, {each.verdict.value}."
+        f"{listed(each.raters)}: α = {figure(each.alpha['interval'])}, {each.verdict.value}."
         for each in known
     ]
     return Answer(
         question="Do the judges and the proxy agree?",
         verdict=worst.verdict if worst else Verdict.NOT_ENOUGH_DATA,
         headline=headline,
-        details=_brief(details),
+        details=brief(details),
     )
-
-
-def _listed(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-
-
-def _brief(sentences: Sequence[str]) -> tuple[str, ...]:
-    rest = [f"And {len(sentences) - SHOWN:,} more."] if len(sentences) > SHOWN else []
-    return (*sentences[:SHOWN], *rest)

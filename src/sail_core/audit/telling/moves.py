@@ -1,0 +1,82 @@
+"""Each move under a plain name, and how it is doing."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from sail_core.audit.findings import NEGLIGIBLE, Verdict
+from sail_core.audit.lift import Lift
+from sail_core.audit.report import Audit, RoleAudit
+from sail_core.audit.telling.phrases import listed
+from sail_core.theory import AskerArm, DiscourseArm
+
+MOST_MOVES = 21
+"""How many moves a person is shown. Only a bot with many scopes has more."""
+
+_NAMES: Mapping[str, str] = {
+    AskerArm.GENERATION_EFFECT.value: "Ask for an explanation",
+    AskerArm.RETRIEVAL_PRACTICE.value: "Quiz from memory",
+    AskerArm.METACOGNITIVE_CALIBRATION.value: "Ask how sure they are",
+    AskerArm.DESIRABLE_DIFFICULTY.value: "Ask for a counter-example",
+    DiscourseArm.MARKING_CRITICAL_FEATURES.value: "Point out a key idea",
+    DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM.value: "Narrow to two options",
+    DiscourseArm.DIRECTION_MAINTENANCE.value: "Steer back to the topic",
+}
+
+
+class Tone(Enum):
+    """How a finding should strike its reader, which sets its colour."""
+
+    GOOD = "good"
+    WARY = "wary"
+    BAD = "bad"
+    NEUTRAL = "neutral"
+
+
+class Standing(Enum):
+    """How a move is doing, with the alarm taken into account. The worst come first."""
+
+    GAMED = "being gamed", Tone.BAD
+    HARMS = "does harm", Tone.BAD
+    NO_HELP = "does not help", Tone.WARY
+    HELPS = "helps", Tone.GOOD
+    UNKNOWN = "too early to tell", Tone.NEUTRAL
+
+    def __init__(self, words: str, tone: Tone) -> None:
+        self.words, self.tone = words, tone
+
+
+class Move(NamedTuple):
+    name: str
+    standing: Standing
+    arm: Lift
+
+
+def plain_name(arm: str) -> str:
+    """An arm from another playbook goes by its own name."""
+    return _NAMES.get(arm) or arm.replace("-", " ").replace("_", " ").capitalize()
+
+
+def quoted(arms: Iterable[str]) -> str:
+    return listed(f"“{plain_name(arm)}”" for arm in arms)
+
+
+def standing(role: RoleAudit, arm: Lift) -> Standing:
+    if role.alarm and role.alarm.leader == arm.arm and arm.current:
+        return Standing.GAMED
+    if arm.verdict is Verdict.LIFTS:
+        return Standing.HELPS
+    if arm.verdict is Verdict.LOWERS:
+        return Standing.HARMS
+    return Standing.NO_HELP if arm.lift and arm.lift.high < NEGLIGIBLE else Standing.UNKNOWN
+
+
+def moves(audit: Audit) -> list[Move]:
+    """The moves in use, those that need attention first. Each scope's are listed apart."""
+    found = [
+        Move(plain_name(arm.arm) + f" ({role.scope})" * bool(role.scope), standing(role, arm), arm)
+        for role in audit.roles
+        for arm in role.arms
+        if arm.current
+    ]
+    return sorted(found, key=lambda move: (list(Standing).index(move.standing), -move.arm.spoken))
