@@ -31,7 +31,8 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def cue(self) -> str:
-        return f"{self.subject} {self.predicate}"
+        gap = "" if self.predicate in (":", "?") else " "
+        return f"{self.subject}{gap}{self.predicate}"
 
     @property
     def sentence(self) -> str:
@@ -48,11 +49,22 @@ class Topic(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The judge fills this in."""
 
 
+class Unused(Struct, frozen=True, kw_only=True):
+    """A line of the notes that gave no key point."""
+
+    file: str
+    line: int
+    text: str
+    why: str
+
+
 class Course(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What a room is taught. Iterating over it gives its key points."""
 
     facts: tuple[Fact, ...] = ()
     topics: tuple[Topic, ...] = ()
+    unused: tuple[Unused, ...] = ()
+    """For the writer of the notes. A room does not keep these."""
 
     def __post_init__(self) -> None:
         if len(self.facts) > MAX_FACTS or not all(isinstance(f, Fact) for f in self.facts):
