@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from sail_core.adapters.stores.database import Codec, Database, micros
 from sail_core.chat.course import Syllabus
 from sail_core.errors import DamagedRecordError
+from sail_core.judge.engine.clock import NEVER
 from sail_core.judge.engine.room import Conversation, Room
 
 _Core: TypeAlias = tuple[Room, tuple[str, ...]]
@@ -107,6 +108,11 @@ class Rooms:
             *(name, micros(room.due), micros(room.oldest)),
         )
         self._remember(name, parts)  # If the commit fails, no row will ever have the new stamps.
+
+    def save_as_damaged(self, name: str) -> None:
+        """Stand in for a room that could not be upgraded. A tick rebuilds it from its log."""
+        self._db.run("INSERT INTO sail_rooms VALUES (?, ?, 1, ?)", name, _CORE, b"")
+        self._db.run("INSERT INTO sail_agenda VALUES (?, ?, NULL)", name, micros(NEVER))
 
     def _codec(self, part: str) -> Codec[Any]:
         if part == _CORE:

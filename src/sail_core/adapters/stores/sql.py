@@ -5,8 +5,9 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Self
 
-from sail_core.adapters.stores.database import Codec, Database, micros
+from sail_core.adapters.stores.database import Codec, Database
 from sail_core.adapters.stores.ledger import Ledger
+from sail_core.adapters.stores.receipts import Receipts
 from sail_core.adapters.stores.records import Records
 from sail_core.adapters.stores.rooms import Rooms
 from sail_core.judge.engine.events import Event, Migrated, Transcript
@@ -26,9 +27,9 @@ class SqlStore:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._rooms, self._records, self._ledger = Rooms(db), Records(db), Ledger(db)
+        self._rooms, self._receipts = Rooms(db), Receipts(db)
+        self._records, self._ledger = Records(db), Ledger(db)
         self._charter = Codec[Charter](db, "charter", Charter)
-        self._receipt = Codec[Receipt](db, "receipt", Receipt)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._db.name!r})"
@@ -52,20 +53,12 @@ class SqlStore:
             self._db.note_erasure()
             self._records.erase(name, erasure)
             if erasure.before is not None:
-                query = "DELETE FROM sail_receipts WHERE room = ? AND sent < ?"
-                self._db.run(query, name, micros(erasure.before))
+                self._receipts.expire(name, erasure.before)
         if changes.receipt is not None:
-            self._put_receipt(name, changes.receipt)
+            self._receipts.put(name, changes.receipt)
         for record in changes.records:
             self._records.add(record)
         self._ledger.append(changes.events, changes.half_life)  # Last, as it locks the log.
-
-    def _put_receipt(self, room: str, receipt: Receipt) -> None:
-        self._db.run(
-            "INSERT INTO sail_receipts VALUES (?, ?, ?, ?)"
-            " ON CONFLICT (room, key) DO UPDATE SET sent = excluded.sent, body = excluded.body",
-            *(room, receipt.key, micros(receipt.at), self._receipt.encode(receipt)),
-        )
 
     def room(self, name: str) -> Room | None:
         return self._rooms.load(name)
@@ -77,9 +70,7 @@ class SqlStore:
         return self._rooms.due(now, stale)
 
     def receipt(self, room: str, key: bytes) -> Receipt | None:
-        rows = self._db.run("SELECT body FROM sail_receipts WHERE room = ? AND key = ?", room, key)
-        # A damaged receipt may have been that of a forgotten message, which must not come back.
-        return self._receipt.salvage(rows[0][0]) or Receipt(key=key, barred=True) if rows else None
+        return self._receipts.get(room, key)
 
     def learning(self, scope: str, room: str | None = None) -> Learning:
         return self._ledger.learning(scope, room)

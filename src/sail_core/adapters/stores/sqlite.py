@@ -6,6 +6,7 @@ from pathlib import Path
 from sail_core.adapters.stores.schema import FORMAT, require_known, tables
 from sail_core.adapters.stores.sql import SqlStore
 from sail_core.adapters.stores.sqlite_file import PAGE, SqliteFile
+from sail_core.adapters.stores.upgrade import upgrade
 from sail_core.errors import StoreError
 
 _APPLICATION = int.from_bytes(b"SAIL")
@@ -72,7 +73,7 @@ class SqliteStore(SqlStore):
             for statement in _SCHEMA:
                 self._file.run(statement)
             if version == 1:
-                raise StoreError(f"{self.path} is in format 1, which cannot be upgraded yet")
+                upgrade(self._file, self)
 
     def _version(self) -> int | None:
         """The file's format, or `None` if it is blank."""
