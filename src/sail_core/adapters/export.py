@@ -9,27 +9,35 @@ from typing import IO, Any, TypeAlias
 import msgspec
 
 from sail_core.adapters.files import Source, blame, read_json_lines
+from sail_core.adapters.pseudonyms import Mask
 from sail_core.judge import Event, Fired, Scored, Store, Transcript
 from sail_core.judge.engine.propensities import chances_of
+from sail_core.judge.transcripts import bare, is_read, reread
+from sail_core.readers import default_reader
 
 Record: TypeAlias = dict[str, Any]
 
 COLUMNS = (
     *("event", "room", "turn", "at", "scope", "role", "arm", "number", "scheduled", "held", "hold"),
     *("propensity", "probabilities", "about", "thread", "message", "cause", "proxy", "reward"),
-    *("reason", "replies"),
+    *("reason", "replies", "taught", "shared", "settings", "new_topic"),
 )
-TEXT_COLUMNS = ("said", "context", "reply_text")
+TEXT_COLUMNS = ("said", "context", "reply_text", "draft")
 
+_NESTED = {"probabilities", "settings"}
 _BATCH = 5000
 
 
-def records(store: Store, *, text: bool = False, authors: bool = False) -> Iterator[Record]:
+def records(
+    store: Store, *, text: bool = False, authors: bool = False, key: bytes | None = None
+) -> Iterator[Record]:
     """Each event as plain data. A fire gains its probabilities, and a score its transcript.
 
-    A transcript comes only with `text`, and names people only with `authors` too.
+    A transcript comes only with `text`, and names people only with `authors` too. With a `key`,
+    each id of a person, room, thread or message is replaced by its `pseudonym`.
     """
-    transcripts = {each.turn: each for each in store.transcripts()} if text else {}
+    mask = None if key is None else Mask(key)
+    transcripts = {each.turn: each for each in _transcripts(store)} if text else {}
     events = store.events()
     while batch := list(islice(events, _BATCH)):
         chances = chances_of(event for event in batch if isinstance(event, Fired))
@@ -39,10 +47,17 @@ def records(store: Store, *, text: bool = False, authors: bool = False) -> Itera
                 arms = [option.arm for option in event.options]
                 odds = dict(zip(arms, chances[event.turn], strict=True))
                 record |= {"propensity": odds[event.arm], "probabilities": odds}
-            elif isinstance(event, Scored) and event.turn in transcripts:
-                transcript = transcripts[event.turn]
-                record["transcript"] = _plain(transcript if authors else transcript.anonymous())
-            yield record
+            elif isinstance(event, Scored) and (transcript := transcripts.get(event.turn)):
+                named = authors or mask is not None
+                record["transcript"] = _plain(transcript if named else transcript.anonymous())
+            yield record if mask is None else mask.record(record)
+
+
+def _transcripts(store: Store) -> Iterator[Transcript]:
+    """Their words alone. Format 1 had no screen, so what it left is screened now."""
+    for stored in store.transcripts():
+        if transcript := stored if is_read(stored) else reread(stored, default_reader()):
+            yield bare(transcript)
 
 
 def _plain(value: object) -> Any:
@@ -57,10 +72,9 @@ def write_json_lines(file: IO[str], rows: Iterable[Record]) -> None:
 def flatten(record: Record) -> Iterator[Record]:
     """A record as rows of `COLUMNS` and `TEXT_COLUMNS`: one for each reward, or else one."""
     row = dict(record)
-    if "probabilities" in row:
-        row["probabilities"] = json.dumps(row["probabilities"])
+    row |= {column: json.dumps(row[column]) for column in row.keys() & _NESTED}
     if transcript := row.get("transcript"):
-        row["said"] = transcript["said"]
+        row |= {"said": transcript["said"], "draft": transcript["draft"]}
         for column, part in (("context", "context"), ("reply_text", "replies")):
             row[column] = "\n".join(f"{ln['author']}: {ln['text']}" for ln in transcript[part])
     for reward in row.get("rewards") or [{}]:

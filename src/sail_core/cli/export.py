@@ -3,16 +3,18 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
-from sail_core.adapters import SqliteStore, export
+from sail_core.adapters import export, open_store
+from sail_core.adapters.pseudonyms import read_key
 from sail_core.adapters.writing import writing
 from sail_core.cli.output import json_option, print_json, progress
 
 
 @click.command()
-@click.argument("database", type=click.Path(path_type=Path))
+@click.argument("database")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="A new file to write.")
 @click.option(
     "--format",
@@ -21,25 +23,32 @@ from sail_core.cli.output import json_option, print_json, progress
 )
 @click.option("--text", is_flag=True, help="Include what was said around each turn.")
 @click.option("--authors", is_flag=True, help="Include that text with who said it.")
+@click.option(
+    "--key-file",
+    type=click.File("rb"),
+    help="Replace every id with a pseudonym that is the same in each export with this secret.",
+)
 @json_option
 def command(
-    database: Path,
+    database: str,
     output: Path | None,
     format: str | None,
     text: bool,
     authors: bool,
+    key_file: BinaryIO | None,
     as_json: bool,
 ) -> None:
-    """Write the events in DATABASE, with their propensities."""
+    """Write the events in DATABASE, a file or a postgresql:// URL, with their propensities."""
     text = text or authors
     as_csv = format == "csv" if format else output is not None and output.suffix.lower() == ".csv"
     if as_json and as_csv and output is None:
         raise click.UsageError("--json and --format csv cannot both go to standard output")
     if output is not None and output.exists():
         raise click.UsageError(f"{output} already exists; name a new file")
+    key = None if key_file is None else read_key(key_file)
 
-    with SqliteStore(database, readonly=True) as store:
-        records = export.records(store, text=text, authors=authors)
+    with open_store(database, readonly=True) as store:
+        records = export.records(store, text=text, authors=authors, key=key)
         if as_json and output is None:
             print_json({"events": list(records)})
             return
