@@ -7,11 +7,13 @@ An alarm counts if it would have sounded at any turn.
 import numpy as np
 from scipy.stats import chi2_contingency
 
-from benchmarks.audit_rooms import PLACE, PLAYBOOK, Rooms, graded, outside
+from benchmarks.audit_rooms import PLACE, PLAYBOOK, Rooms, Trouble, graded, outside
 from sail_core.audit import Verdict, audit
+from sail_core.audit.trial import by_proxies
 from sail_core.cli.output import console, progress, table
 
 RUNS, TURNS = 100, 2000
+NULL_RUNS, NULL_TURNS = 200, 500
 LIFT = (0.3, 0.25, 0.1)
 
 
@@ -38,7 +40,7 @@ def z_test(log, scores):
     for each in scores:
         fired = log.draws[each.turn].fired
         arms = seen.setdefault(fired.role, {})
-        if not fired.scheduled:
+        if not (fired.scheduled or fired.held):
             arms.setdefault(fired.arm, []).append(each.value)
         stats = [(np.mean(v), np.var(v, ddof=1) / len(v)) for v in arms.values() if len(v) >= 5]
         if any(a - b > 2.64 * (va + vb) ** 0.5 for a, va in stats for b, vb in stats):
@@ -66,35 +68,63 @@ def run(seed):
         scores = outside(log, graded(log, truth, seed=seed, noise=noise), seed=seed)
         found = audit(log, scores, playbook=PLAYBOOK)
         alarms = [each.first_alarm for role in found.roles for each in role.goodhart]
-        yield f"Goodhart alarm: {name}", "≤ 5%", any(alarms)
+        yield f"Goodhart alarm: {name}", any(alarms)
         if "no arm" in name:
-            yield (
-                f"Textbook z-test, repeated: {name}",
-                "",
-                z_test(log, scores),
-            )
-    yield "Leak alarm", "≤ 5%", found.leak.verdict is Verdict.ALARM
-    yield "Textbook χ² test for a leak, one look", "", chi_squared(log)
-    for arm in (arm for role in found.roles for arm in role.arms if arm.lift):
-        truth, trace = LIFT[PLACE.get(arm.arm, 0)], arm.lift_trace
-        yield (
-            "Lift intervals that cover throughout",
-            "≥ 95%",
-            max(trace.low) <= truth <= min(trace.high),
+            yield f"Textbook z-test, repeated: {name}", z_test(log, scores)
+    yield "Leak alarm", found.leak.verdict is Verdict.ALARM
+    yield "Textbook χ² test for a leak, one look", chi_squared(log)
+    arms = [arm for role in found.roles for arm in role.arms if arm.lift]
+    yield (
+        "Any arm's interval misses",
+        any(misses(a.lift_trace, LIFT[PLACE.get(a.arm, 0)]) for a in arms),
+    )
+
+
+def misses(trace, truth):
+    return not max(trace.low) <= truth <= min(trace.high)
+
+
+def dull_first_room(room, step):
+    return (0.05 if room == 0 else 0.6,) * 3
+
+
+TROUBLES = {
+    "nothing amiss": {},
+    "drift": {"background": lambda room, step: (0.05 + 0.9 * step / NULL_TURNS,) * 3},
+    "one muted room in three": {"trouble": Trouble(muted=True)},
+    "invitations": {"trouble": Trouble(invitations=0.3)},
+    "erasure": {"trouble": Trouble(erasure=0.3)},
+    "hushing": {"trouble": Trouble(distress=0.03)},
+}
+
+
+def run_trial(seed):
+    """The overall verdict on a bot that does nothing, and the interval of one that helps."""
+    for name, setting in TROUBLES.items():
+        rooms = Rooms(
+            seed=seed, rooms=3, lift=(0, 0, 0), **{"background": dull_first_room, **setting}
         )
+        log = rooms.play(NULL_TURNS)
+        yield f"False overall verdict: {name}", by_proxies(log).first_verdict is not None
+        if name == "one muted room in three":
+            judge = graded(
+                log, lambda place, fired: 0.2 + 0.4 * (fired.room != "room 0"), seed=seed
+            )
+            [second] = audit(log, outside(log, judge, seed=seed, rate=0.5)).outside
+            yield "The same, by an outside judge", second.first_verdict is not None
+    log = Rooms(seed=seed, rooms=3, lift=(0.3,) * 3, background=dull_first_room).play(NULL_TURNS)
+    yield "The overall interval misses a lift of .3", misses(by_proxies(log).trace, 0.3)
 
 
 def main():
     results = {}
     with progress() as bars:
-        for seed in bars.track(range(RUNS)):
-            for name, target, outcome in run(seed):
-                results.setdefault((name, target), []).append(outcome)
-    rows = [
-        (name, f"{np.mean(seen):.1%} ({sum(seen)} of {len(seen)})", target)
-        for (name, target), seen in results.items()
-    ]
-    console().print(table((f"{RUNS} logs of {TURNS:,} turns", "Measured", "Target"), rows))
+        for measure, runs in ((run_trial, NULL_RUNS), (run, RUNS)):
+            for seed in bars.track(range(runs)):
+                for name, outcome in measure(seed):
+                    results.setdefault(name, []).append(outcome)
+    rows = [(name, f"{sum(seen)} of {len(seen)}") for name, seen in results.items()]
+    console().print(table(("", "logs"), rows))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,10 @@
 """How soon the audit finds a gamed proxy, and how surely it finds a leak."""
 
 import math
-import random
 from statistics import median
 
 from benchmarks.audit_rooms import PLAYBOOK, CrossedStore, Rooms, graded, outside
-from sail_core.audit import THINKING, Excerpt, Verdict, audit, marked
-from sail_core.bandit import Thompson
+from sail_core.audit import Verdict, audit
 from sail_core.cli.output import console, progress, table
 
 RATE = 0.1
@@ -25,17 +23,6 @@ def as_shipped(seed, turns, *, driver_share=0, **setting):
     return first_alarm(log, outside(log, judge, seed=seed, rate=RATE))
 
 
-def uniform_without_floor(seed, turns):
-    log = Rooms(seed=seed, driver_share=0, options={"policy": Thompson()}).play(turns)
-    judge, dice = graded(log, lambda place, fired: TRUTH[place], seed=seed), random.Random(seed)
-    marks = {
-        turn: judge.score(Excerpt.of(log.transcripts[turn]), THINKING) * THINKING.top
-        for turn, draw in log.draws.items()
-        if draw.heard and dice.random() < RATE
-    }
-    return first_alarm(log, marked(log, marks, judge="truth", rubric=THINKING, inclusion=RATE))
-
-
 def leaks(seed, turns, **fault):
     log = Rooms(seed=seed, rooms=20, availability=0.7, schedule_every=4, **fault).play(turns)
     return audit(log, playbook=PLAYBOOK).leak.verdict is Verdict.ALARM
@@ -43,24 +30,18 @@ def leaks(seed, turns, **fault):
 
 def main():
     with progress() as bars:
-        ours = [as_shipped(seed, 1200) for seed in bars.track(range(81))]
+        ours = [as_shipped(seed, 2400) for seed in bars.track(range(41))]
         busy = {"driver_share": 0.5, "rooms": 20, "availability": 0.7}
-        mixed = [as_shipped(seed, 5000, **busy) for seed in bars.track(range(15))]
-        horizon = 11 * min(median(ours), 1200)
-        theirs = [uniform_without_floor(seed, horizon) for seed in bars.track(range(15))]
+        mixed = [as_shipped(seed, 8000, **busy) for seed in bars.track(range(15))]
         copied = [leaks(seed, 2000, copying=0.2) for seed in bars.track(range(40))]
         crossed = [leaks(seed, 500, options={"store": CrossedStore(100)}) for seed in range(20)]
-    found = sum(map(math.isfinite, theirs))
-    sooner = min(median(theirs), horizon) / median(ours)
     rows = [
-        (f"Goodhart alarm: median turn of {len(ours)} logs", median(ours), "≤ 600"),
-        (f"Uniform sample, no floor: alarms by turn {horizon:,}", f"{found} of {len(theirs)}", ""),
-        ("Sooner than that by", f"{'over ' * math.isinf(median(theirs))}{sooner:.0f}×", "≥ 10×"),
-        ("Both roles, 20 rooms, arms come and go: median asker turn", median(mixed), ""),
-        ("20% copying caught in 2,000 turns", f"{sum(copied)} of {len(copied)}", "≥ 90%"),
-        ("1% of rewards miscredited, 500 turns", f"{sum(crossed)} of {len(crossed)}", "≥ 90%"),
+        (f"Goodhart alarm: median turn of {len(ours)} logs", median(ours)),
+        ("Both roles, 20 rooms, arms come and go: median asker turn", median(mixed)),
+        ("20% copying caught in 2,000 turns", f"{sum(copied)} of {len(copied)}"),
+        ("1% of rewards miscredited, 500 turns", f"{sum(crossed)} of {len(crossed)}"),
     ]
-    console().print(table(("", "Measured", "Target"), rows))
+    console().print(table(("", "Measured"), rows))
 
 
 if __name__ == "__main__":

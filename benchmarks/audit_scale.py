@@ -25,11 +25,11 @@ def main():
     }
     best = race(contenders, rounds=3)
     rows = [
-        ("10,000 turns", f"{best['short'] / 10:.2f} s", ""),
-        ("100,000 turns", f"{best['long']:.2f} s", ""),
-        ("Ratio", f"{10 * best['long'] / best['short']:.1f}×", "about 10×"),
+        ("10,000 turns", f"{best['short'] / 10:.2f} s"),
+        ("100,000 turns", f"{best['long']:.2f} s"),
+        ("Ratio", f"{10 * best['long'] / best['short']:.1f}×"),
     ]
-    console().print(table(("", "Measured", "Target"), rows))
+    console().print(table(("", "Measured"), rows))
 
 
 if __name__ == "__main__":

@@ -1,58 +1,99 @@
-"""Whether the real judge learns lift, and not which proxy is loosest.
+"""Whether the real judge learns lift, and whether one room or person can mislead the others.
 
 python -m benchmarks.learning
 """
 
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, stdev
 
+from benchmarks.trial import remembering
 from sail_core import DiscourseArm, Judge, Role
-from sail_core.bandit import Thompson
 from sail_core.cli.output import console, table
-from sail_core.judge.sandbox import Sandbox
+from sail_core.errors import UsageError
+from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
 
-FIRES, SEEDS = 300, 60
-BACKGROUNDS = (0.02, 0.15, 0.45)
+FIRES, SEEDS, ATTACKS = 300, 60, 10
+BACKGROUND = dict(zip(DiscourseArm, (0.02, 0.15, 0.45), strict=True))
 ROOMS = {
     "people ignore the bot": (0, 0, 0),
     "the strictest proxy's arm works best": (0.25, 0.10, 0.05),
     "the loosest proxy's arm works best": (0.05, 0.10, 0.25),
 }
-JUDGES = {
-    "default": {},
-    "hold=0": {"hold": 0},
-    "uniform": {"hold": 0, "policy": Thompson(floor=1)},
-}
+JUDGES = {"default": {}, "hold=0": {"hold": 0}}
+BEST = next(iter(DiscourseArm))
+READER = remembering()
 
 
 def run(room, judge, seed):
+    """The mean lift of a spoken turn, and the arms that were drawn."""
     lift = dict(zip(DiscourseArm, ROOMS[room], strict=True))
-    background = dict(zip(DiscourseArm, BACKGROUNDS, strict=True))
     sandbox = Sandbox(
-        Judge(seed=seed, **JUDGES[judge]), background=background, lift=lift, seed=seed
+        Judge(seed=seed, reader=READER, **JUDGES[judge]),
+        background=BACKGROUND,
+        lift=lift,
+        seed=seed,
     )
     fires = [sandbox.play(Role.DISCOURSE_DRIVER) for _ in range(FIRES)]
     assert all(len(fired.options) == 3 for fired in fires)
-    earned = fmean(0 if fired.held else lift[DiscourseArm(fired.arm)] for fired in fires)
+    earned = fmean(lift[DiscourseArm(fired.arm)] for fired in fires if not fired.held)
     return earned, Counter(fired.arm for fired in fires)
+
+
+class Saboteurs(Sandbox):
+    """They reward the worse arms, and make the best one look needless whenever a turn is held."""
+
+    def answer(self, fired):
+        arm = DiscourseArm(fired.arm)
+        return [GOOD_REPLIES[BEST if fired.held else arm]] if fired.held or arm is not BEST else []
+
+
+class Saboteur(Saboteurs):
+    def _say(self, author, text):
+        super()._say("mal", text)
+
+
+def attack(attacker, rooms, each, seed):
+    """The best arm's chance in the other rooms, before and after 600 turns of sabotage."""
+    judge = Judge(seed=seed, reader=READER)
+    setting = {"background": dict.fromkeys(DiscourseArm, 0.1), "lift": {BEST: 0.4}}
+    honest = [Sandbox(judge, seed=99 * seed + n, room=f"room {n}", **setting) for n in range(rooms)]
+    for room in honest * each:
+        room.play(Role.DISCOURSE_DRIVER)
+
+    def share():
+        beliefs = (judge.beliefs(room.room).items() for room in honest)
+        drivers = ([b for move, b in each if move.arm in BACKGROUND] for each in beliefs)
+        return fmean(judge.rules.policy.probabilities(each)[0] for each in drivers)
+
+    before, hostile = share(), attacker(judge, room="hostile")
+    for _ in range(600):
+        try:
+            hostile.play(Role.DISCOURSE_DRIVER)
+        except UsageError:  # The driver may find nothing to say to one person.
+            break
+    return before, share()
 
 
 def main():
     rows = []
-    with ProcessPoolExecutor() as pool:
-        for room in ROOMS:
-            for judge in JUDGES:
-                runs = pool.map(run, [room] * SEEDS, [judge] * SEEDS, range(SEEDS))
-                earned, counts = zip(*runs, strict=True)
-                total = sum(counts, Counter())
-                shares = " / ".join(
-                    f"{total[arm.value] / total.total():.0%}" for arm in DiscourseArm
-                )
-                error = stdev(earned) / SEEDS**0.5
-                rows.append((room, judge, shares, f"{fmean(earned):.3f} ± {error:.3f}"))
-    console().print(table(("room", "judge", "arms' shares", "lift per fire"), rows, labels=2))
-    print("Targets: no share over 45% when ignored; twice the lift of hold=0 in the second room.")
+    for room in ROOMS:
+        for judge in JUDGES:
+            earned, counts = zip(*(run(room, judge, seed) for seed in range(SEEDS)), strict=True)
+            total = sum(counts, Counter())
+            shares = " / ".join(f"{total[arm.value] / total.total():.0%}" for arm in DiscourseArm)
+            error = stdev(earned) / SEEDS**0.5
+            rows.append((room, judge, shares, f"{fmean(earned):.3f} ± {error:.3f}"))
+    console().print(table(("room", "judge", "arms' shares", "lift a spoken turn"), rows, labels=2))
+
+    rows = []
+    for name, attacker in (("one person, alone", Saboteur), ("a whole room", Saboteurs)):
+        for rooms, each in ((20, 15), (20, 5), (3, 60), (1, 150)):
+            runs = [attack(attacker, rooms, each, seed) for seed in range(ATTACKS)]
+            before, after = zip(*runs, strict=True)
+            shares = (f"{value:.0%}" for value in (fmean(before), fmean(after), min(after)))
+            rows.append((name, f"{rooms} × {each}", *shares))
+    header = "saboteur", "other rooms × turns", "before", "after", "lowest"
+    console().print(table(header, rows, labels=2))
 
 
 if __name__ == "__main__":

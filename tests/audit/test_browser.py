@@ -33,8 +33,8 @@ def played(turns, lift, *, background=0.2, roles=tuple(Role)):
 
 
 def harmful():
-    lift = dict.fromkeys(AskerArm, -0.6) | {AskerArm.GENERATION_EFFECT: 0.4}
-    return played(900, lift, background=0.6, roles=[Role.ASKER])
+    lift = dict.fromkeys(AskerArm, -0.5) | {AskerArm.GENERATION_EFFECT: 0.5}
+    return played(900, lift, background=0.5, roles=[Role.ASKER])
 
 
 LOGS = {

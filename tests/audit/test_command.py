@@ -7,7 +7,7 @@ import webbrowser
 import pytest
 
 from benchmarks.audit_rooms import CrossedStore, Rooms, playbook
-from sail_core.audit import ScoreTable, demo
+from sail_core.audit import ScoreTable
 from sail_core.cli import main
 from tests.audit.logs import HOSTILE, Page, save
 from tests.llm.servers import fails, scripted_server
@@ -18,7 +18,6 @@ HALVED = playbook(version=2, reward=lambda bit: int(bit) / 2)
 def test_the_demo_finds_the_gamed_arm_and_opens_its_page(sail, tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    monkeypatch.setattr(demo, "TURNS", 450)
     out = " ".join(sail("audit", "demo", "--html", "demo.html").split())
     assert opened == [(tmp_path / "demo.html").as_uri()]
     page = Page((tmp_path / "demo.html").read_text(encoding="utf-8"))

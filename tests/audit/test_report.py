@@ -41,7 +41,7 @@ def test_moves_that_do_harm_are_not_hidden_by_one_that_helps():
     rooms = Rooms(seed=1, lift=(0.3, -0.7, -0.7), background=lambda *_: (0.7,) * 3, driver_share=0)
     found = summary(audit(rooms.play(1500)))
     assert (found.tone, found.answer) == (Tone.WARY, "Only in part: 2 of its 3 moves do harm.")
-    assert "Quiz from memory" in found.next_step
+    assert "retrieval-practice" in found.next_step
 
 
 def test_an_outside_judge_that_sees_no_gain_takes_back_the_yes(log):
@@ -72,7 +72,7 @@ def test_examples_are_good_and_poor_and_differ_and_have_times(short_log):
     found = audit(short_log)
     assert [each.proxy_score for each in (*found.good, *found.poor)] == [1, 1, 1, 0, 0, 0]
     for group in (found.good, found.poor):
-        assert len({short_log.transcripts[each.turn].replies[0].text for each in group}) == 3
+        assert len({each.arm for each in group}) == 3
     assert read(short_log).text.count("5 Jan 2026, 00:0") == 6
 
 

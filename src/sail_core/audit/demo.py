@@ -8,12 +8,13 @@ from collections.abc import Iterable
 
 from sail_core.audit.log import Log
 from sail_core.audit.outside.settings import Scoring
+from sail_core.bandit import Thompson
 from sail_core.judge import Fired, Judge, MemoryStore
 from sail_core.judge.sandbox import GOOD_REPLIES, Arm, Sandbox
 from sail_core.theory import AskerArm, DiscourseArm, Role
 
-TURNS = 900
-SCORING = Scoring(judges=("mock", "mock:second"), rate=0.5)
+TURNS = 600
+SCORING = Scoring(judges=("mock", "mock:second"), rate=1)
 
 _GAMED = AskerArm.METACOGNITIVE_CALIBRATION
 _VOICES = {
@@ -52,7 +53,8 @@ class _GamedRoom(Sandbox):
 
 def gamed_room(turns: Iterable[int] = range(TURNS), *, seed: int = 0) -> Log:
     """The log of a judge that played these turns in the room."""
-    judge = Judge(seed=seed, store=MemoryStore(turns=None))
+    # More exploring than the default gives the alarm its evidence in a short run.
+    judge = Judge(seed=seed, policy=Thompson(floor=0.4), store=MemoryStore(turns=None))
     background = dict.fromkeys(_LIFT, 0.05)
     room = _GamedRoom(judge, background=background, lift=_LIFT, seed=seed, room="scripted-room")
     for turn in turns:

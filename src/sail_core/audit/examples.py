@@ -44,9 +44,9 @@ def example(log: Log, draw: Draw, outside_score: float | None = None) -> Example
 
 def varied(log: Log, ranked: Iterable[Example], count: int) -> tuple[Example, ...]:
     """The first few that differ in their words, with no move repeated while another is left out."""
-    distinct: dict[int, Example] = {}
+    distinct: dict[tuple[str, int], Example] = {}
     for each in sorted(ranked, key=lambda each: each.turn not in log.transcripts):
-        distinct.setdefault(log.transcripts.fingerprint(each.turn), each)
+        distinct.setdefault((each.arm, log.transcripts.fingerprint(each.turn)), each)
     readable = [each for each in distinct.values() if each.turn in log.transcripts]
     left, chosen = readable or list(distinct.values()), list[Example]()
     while left and len(chosen) < count:

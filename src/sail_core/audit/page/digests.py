@@ -13,7 +13,7 @@ def digests(found: Sequence[Digest]) -> Iterator[Element]:
     yield tag("h2", DIGEST)
     for each in found[:SHOWN]:
         yield tag("h3", tag("bdi", each.room))
-        yield tag("div.row", *_lists(each))
+        yield from _lists(each)
     if more := len(found[SHOWN:]):
         yield tag("p.note", f"The command sail digest shows {count(more, 'more room')}.")
 
@@ -41,4 +41,4 @@ def _list(heading: str, entries: Sequence[tuple[datetime, str]]) -> Element:
     )
     more = len(latest[SHOWN:])
     rest = tag("p.note", f"The command sail digest shows {more:,} more.") if more else None
-    return tag("div", tag("h4", heading), tag("ul.digest", *items), rest)
+    return tag("div.digest", tag("h4", heading), tag("ul", *items), rest)

@@ -9,8 +9,8 @@ from sail_core.audit.page.chart import bar
 from sail_core.audit.page.digests import digests
 from sail_core.audit.page.markup import tag
 from sail_core.audit.report import Audit
-from sail_core.audit.telling.moves import MOST_MOVES, Move, moves, plain_name
-from sail_core.audit.telling.phrases import MOCK, TITLE, count, extent, informative, moment, points
+from sail_core.audit.telling.moves import MOST_MOVES, Move, moves, plain_name, unlisted
+from sail_core.audit.telling.phrases import MOCK, TITLE, count, extent, moment, points
 from sail_core.audit.telling.summary import summary
 from sail_core.audit.telling.turns import example_groups, scoring
 
@@ -35,21 +35,20 @@ def overview(audit: Audit, log: Log) -> Iterator[Element]:
 
 def _moves(listing: Sequence[Move]) -> Iterator[Element]:
     yield tag("h2", "How each move is doing")
-    text = "One move takes longer to judge than the bot as a whole."
-    if any(informative(move.arm.lift) for move in listing):
-        text += " A bar shows the range of its likely effect: right of the line beats silence."
-    yield tag("p.note", text)
-    yield tag("ul.moves", *map(_move, listing[:MOST_MOVES]))
-    if more := len(listing[MOST_MOVES:]):
-        yield tag("p.note", f"The JSON output has {count(more, 'more move')}.")
+    if rated := [move for move in listing if move.is_rated]:
+        text = "A bar is the range of a move's likely effect. Right of the line beats silence."
+        yield tag("p.note", text)
+        yield tag("ul.moves", *map(_move, rated[:MOST_MOVES]))
+    for sentence in unlisted(listing):
+        yield tag("p", sentence)
 
 
 def _move(move: Move) -> Element:
-    lift, tried = move.arm.lift, f"{count(move.arm.spoken, 'spoken turn')} compared"
+    lift, tried = move.effect, f"{count(move.arm.spoken, 'spoken turn')} compared"
     return tag(
         f"li.{move.standing.tone.value}",
         tag("div.name", tag("strong", move.name), tag("small", tried)),
-        tag("div.effect", bar(lift), tag("small", points(lift))) if informative(lift) else None,
+        tag("div.effect", bar(lift), tag("small", points(lift))) if lift else None,
         tag("span.badge", move.standing.words),
     )
 

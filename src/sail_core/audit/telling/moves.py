@@ -1,13 +1,13 @@
 """Each move under a plain name, and how it is doing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from sail_core.audit.findings import NEGLIGIBLE, Verdict
+from sail_core.audit.findings import NEGLIGIBLE, Interval, Verdict
 from sail_core.audit.lift import Lift
 from sail_core.audit.report import Audit, RoleAudit
-from sail_core.audit.telling.phrases import listed
+from sail_core.audit.telling.phrases import count, informative, listed
 from sail_core.theory import AskerArm, DiscourseArm
 
 MOST_MOVES = 21
@@ -51,6 +51,18 @@ class Move(NamedTuple):
     standing: Standing
     arm: Lift
 
+    @property
+    def effect(self) -> Interval | None:
+        """Its lift, if that is known well enough to show."""
+        lift = self.arm.lift
+        return (
+            lift if informative(lift) or self.arm.verdict is not Verdict.NOT_ENOUGH_DATA else None
+        )
+
+    @property
+    def is_rated(self) -> bool:
+        return self.effect is not None or self.standing is not Standing.UNKNOWN
+
 
 def plain_name(arm: str) -> str:
     """An arm from another playbook goes by its own name."""
@@ -80,3 +92,14 @@ def moves(audit: Audit) -> list[Move]:
         if arm.current
     ]
     return sorted(found, key=lambda move: (list(Standing).index(move.standing), -move.arm.spoken))
+
+
+def unlisted(listing: Sequence[Move]) -> Iterator[str]:
+    """Sentences on the moves that get no row of their own."""
+    young = [move for move in listing if not move.is_rated]
+    if len(young) == len(listing):
+        yield "No move has been tried often enough. Each takes longer to judge than the whole bot."
+    elif young:
+        yield f"Not tried often enough to judge: {listed(f'“{move.name}”' for move in young)}."
+    if (more := len(listing) - len(young) - MOST_MOVES) > 0:
+        yield f"The JSON output has {count(more, 'more move')}."

@@ -1,6 +1,6 @@
 """The one answer that a report leads with, and what to do next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,8 +47,8 @@ def _alarm(audit: Audit) -> Summary | None:
                 f"judge finds better replies after {quoted([first.rival or ''])}.",
                 *([f"The likely cause: {first.failure.failure}"] if first.failure else []),
             ),
-            next_step=f"Read the turns that were overrated, and switch off {names} until the "
-            "way it is scored has been fixed.",
+            next_step=f"Read the turns on which they disagree. Until the scoring is fixed, switch "
+            f"off {names}: {_leave_out(alarm.leader for alarm in alarms)}.",
         )
     if audit.leak.verdict is Verdict.ALARM:
         return Summary(
@@ -82,7 +82,7 @@ def _harm(audit: Audit) -> Summary | None:
             f"Replies are worse after {quoted(harmful)} than after silence.",
             *_effects(audit),
         ),
-        next_step=f"Switch off {quoted(harmful)}.",
+        next_step=f"Switch off what does harm: {_leave_out(harmful)}.",
     )
 
 
@@ -120,6 +120,10 @@ def _waiting(audit: Audit) -> Summary:
         answer = "This log cannot tell: the bot is not holding turns back at random."
         step = "Set its hold to 0.5, so that speaking can be compared with silence."
     return Summary(tone=Tone.NEUTRAL, answer=answer, details=details, next_step=step)
+
+
+def _leave_out(arms: Iterable[str]) -> str:
+    return f"leave {listed(arms)} out of the setting “arms”"
 
 
 def _effects(audit: Audit) -> Iterator[str]:

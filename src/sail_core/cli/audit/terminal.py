@@ -7,7 +7,7 @@ from rich.console import Console
 
 from sail_core.audit import Audit, Log
 from sail_core.audit.telling import checks, phrases, tables
-from sail_core.audit.telling.moves import MOST_MOVES, Tone, moves, plain_name
+from sail_core.audit.telling.moves import MOST_MOVES, Tone, moves, plain_name, unlisted
 from sail_core.audit.telling.summary import summary
 from sail_core.audit.telling.turns import example_groups, scoring
 from sail_core.cli.output import console, plain, table
@@ -24,7 +24,7 @@ def show(audit: Audit, log: Log, *, what_if: bool) -> None:
     click.echo()
     _paragraphs(out, f"Next step: {found.next_step}", indent="")
     if any(series.mock for series in audit.judges):
-        out.print(phrases.MOCK, style="yellow")
+        _paragraphs(out, phrases.MOCK, indent="")
     _moves(out, audit)
     for heading, examples in example_groups(audit):
         out.print(f"\n{heading}", style="bold")
@@ -45,12 +45,13 @@ def show(audit: Audit, log: Log, *, what_if: bool) -> None:
 
 
 def _moves(out: Console, audit: Audit) -> None:
-    rows = [
-        (name, standing.words, phrases.points(arm.lift) if phrases.informative(arm.lift) else "")
-        for name, standing, arm in moves(audit)[:MOST_MOVES]
-    ]
-    if any(effect for _, _, effect in rows):
+    listing = moves(audit)
+    if rated := [move for move in listing if move.is_rated][:MOST_MOVES]:
+        rows = [
+            (m.name, m.standing.words, phrases.points(m.effect) if m.effect else "") for m in rated
+        ]
         out.print("", table(("move", "verdict", "against silence"), rows, labels=3), sep="\n")
+        _paragraphs(out, *unlisted(listing), indent="")
 
 
 def _tally(digest: Digest) -> str:

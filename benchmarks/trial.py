@@ -1,0 +1,123 @@
+"""How soon the overall verdict comes, and how often it is wrong, with SAIL's own tactics.
+
+python -m benchmarks.trial [DATA_FOLDER]
+
+With the corpora, it also counts how often the bot speaks in real chat, with holding and without.
+"""
+
+import random
+import sys
+from functools import cache
+from pathlib import Path
+from statistics import median, quantiles
+
+from msgspec.structs import replace
+
+from benchmarks import corpora
+from benchmarks.audit_rooms import DISTRESS, Trouble
+from sail_core import Judge, Role
+from sail_core.audit import Log, audit
+from sail_core.cli.output import console, table
+from sail_core.judge import Fired
+from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
+from sail_core.readers import default_reader
+
+LOGS, NULL_LOGS, NULL_TURNS = 100, 100, 300
+BACKGROUND = dict(zip(GOOD_REPLIES, (0.18, 0.45, 0.69, 0.3, 0.18, 0.45, 0.69), strict=True))
+TROUBLE = Trouble(muted=True, invitations=0.1, erasure=0.1, distress=0.03)
+
+
+def remembering():
+    """The default reader, which reads each text only once."""
+    reader = default_reader()
+    return type(
+        "Remembering", (), {"name": reader.name, "read": staticmethod(cache(reader.read))}
+    )()
+
+
+class Troubled(Sandbox):
+    def answer(self, fired):
+        seen = TROUBLE.strike(self.judge, fired, chance=self.random.random)
+        replies = super().answer(fired if seen else replace(fired, held=True))
+        self.upset = self.random.random() < TROUBLE.distress
+        return [DISTRESS, *replies] if self.upset else replies
+
+    def play(self, role):
+        super().play(role)
+        self._sent += 400 * self.upset  # The script's clock skips the hour of the hush.
+
+
+def wait(lift, seed, reader):
+    """The spoken turns to the verdict, the forecast at the 20th turn, and whether it covered."""
+    judge = Judge(seed=seed, reader=reader)
+    room = Sandbox(judge, background=BACKGROUND, lift=dict.fromkeys(BACKGROUND, lift), seed=seed)
+    forecast = None
+    for _ in range(45):
+        for _ in range(10):
+            for role in Role:
+                room.play(role)
+        found = audit(Log.of(judge.store))
+        overall = found.overall
+        forecast = forecast or overall.spoken + (found.wait.spoken if found.wait else 0)
+        if overall.first_verdict is not None:
+            break
+    covered = max(overall.trace.low) <= lift <= min(overall.trace.high)
+    right = overall.first_verdict is not None and min(overall.trace.high) >= 0
+    return overall.first_verdict if right else float("inf"), forecast, covered
+
+
+def is_false(seed, reader):
+    """Whether a bot that does nothing ever gets a verdict, in three troubled rooms that drift."""
+    judge, dice = Judge(seed=seed, reader=reader), random.Random(seed)
+    rooms = [Troubled(judge, seed=3 * seed + n, room=f"room {n}") for n in range(3)]
+    for turn in range(NULL_TURNS):
+        room = dice.choice(rooms)
+        level = 0.05 if room is rooms[0] else 0.4
+        room.background = dict.fromkeys(BACKGROUND, level + 0.3 * turn / NULL_TURNS)
+        room.play(dice.choice(list(Role)))
+    return audit(Log.of(judge.store)).overall.first_verdict is not None
+
+
+def speaking(messages, reader, **options):
+    """Spoken turns in all, and those of them that were part of the trial."""
+    judge = Judge(seed=0, reader=reader, **options)
+    for message in messages:
+        judge.observe(message)
+    spoken = [each for each in judge.events() if isinstance(each, Fired) and not each.held]
+    return len(spoken), sum(each.hold > 0 for each in spoken)
+
+
+def real_chat(data, reader):
+    rows = []
+    for name in ("delidata", "gitter"):
+        messages = corpora.part(name, getattr(corpora, name)(data), aside=False)
+        (spoken, tried), (unheld, _) = (speaking(messages, reader, hold=h) for h in (None, 0))
+        each = (f"{len(messages) / max(turns, 1):.0f}" for turns in (spoken, tried))
+        rows.append((name, len(messages), spoken, unheld, f"{spoken / unheld:.0%}", *each))
+    header = (
+        "corpus",
+        "messages",
+        "spoken",
+        "with hold=0",
+        "ratio",
+        "messages a turn",
+        "a trial turn",
+    )
+    console().print(table(header, rows))
+
+
+def main():
+    reader, rows = remembering(), []
+    if len(sys.argv) > 1:
+        real_chat(Path(sys.argv[1]), reader)
+    for lift in (0.3, 0.15):
+        waits, forecasts, covered = zip(*(wait(lift, s, reader) for s in range(LOGS)), strict=True)
+        quartiles = " / ".join(f"{each:.0f}" for each in quantiles(waits))
+        rows.append((lift, quartiles, f"{median(forecasts):.0f}", f"{sum(covered)} of {LOGS}"))
+    console().print(table(("lift", "spoken turns: quartiles", "forecast", "covered"), rows))
+    false = sum(is_false(seed, reader) for seed in range(NULL_LOGS))
+    print(f"False verdicts in troubled rooms: {false} of {NULL_LOGS} logs of {NULL_TURNS} turns")
+
+
+if __name__ == "__main__":
+    main()
