@@ -1,7 +1,10 @@
 """Writing a log to a file, and reading a page back."""
 
+import json
 from html.parser import HTMLParser
 from itertools import groupby
+
+import msgspec
 
 from sail_core.adapters import SqliteStore
 from sail_core.judge.engine.room import Room
@@ -22,6 +25,12 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.text += data
+
+
+def write(path, records):
+    """Events, or records that stand for them, as JSON Lines."""
+    path.write_text("".join(f"{json.dumps(msgspec.to_builtins(each))}\n" for each in records))
+    return path
 
 
 def save(log, path):

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.audit_rooms import CrossedStore, Rooms, playbook
 from sail_core.audit import ScoreTable
 from sail_core.cli import main
-from tests.audit.logs import HOSTILE, Page, save
+from tests.audit.logs import HOSTILE, Page, save, write
 from tests.llm.servers import fails, scripted_server
 
 HALVED = playbook(version=2, reward=lambda bit: int(bit) / 2)
@@ -29,13 +29,14 @@ def test_the_demo_finds_the_gamed_arm_and_opens_its_page(sail, tmp_path, monkeyp
 
 
 def test_an_alarm_exits_with_1(sail, tmp_path, log, gamed):
-    path = save(log, tmp_path / "bot.db")
+    path = write(tmp_path / "log.jsonl", log.events)
     with ScoreTable(f"{path}.scores") as table:
         table.add(gamed)
     found = sail("audit", path, "--json", "--html", "a.html", "--what-if", "ucb1", code=1)
     assert found["alarm"]
     assert found["answers"][0]["verdict"] == found["roles"][0]["goodhart"][0]["verdict"] == "alarm"
     assert "ucb1" in {each["policy"] for each in found["roles"][0]["what_if"]}
+    assert "doubly" in sail("audit", path, "--what-if", "ucb1", code=1)
     assert stat.S_IMODE((tmp_path / "a.html").stat().st_mode) == 0o600
 
 
@@ -44,7 +45,7 @@ def test_an_alarm_exits_with_1(sail, tmp_path, log, gamed):
     [({"options": {"store": CrossedStore(9)}}, "fiber-merging"), ({"copying": 0.9}, "soft")],
 )
 def test_a_leak_exits_with_1(sail, tmp_path, fault, words):
-    path = save(Rooms(seed=1, **fault).play(200), tmp_path / "bot.db")
+    path = write(tmp_path / "log.jsonl", Rooms(seed=1, **fault).play(200).events)
     assert words in sail("audit", path, "--html", "a.html", code=1)
     assert sail("audit", path, "--since", "2026-01-05 00:03:20", "--json")["turns"] == 1
 
@@ -76,7 +77,7 @@ def test_scores_go_in_and_come_out_joined(sail, database, short_log, tmp_path):
     with (tmp_path / "joined.csv").open(encoding="utf-8-sig") as file:
         rows = {row["turn"]: row for row in csv.DictReader(file)}
     assert rows[turn]["governance.quiz.quiz-1.epoch1.score"] == "0.7"
-    assert "doubly" in sail("audit", database, "--what-if", "thompson")
+    assert "too few turns" in sail("audit", database, "--what-if", "thompson")
 
     assert "registered" in sail("audit", "register", database, "study", "quiz.toml")
     assert sail("audit", database, "--collection", "study", "--json")["judges"] == []
@@ -85,7 +86,7 @@ def test_scores_go_in_and_come_out_joined(sail, database, short_log, tmp_path):
 
 def test_a_judge_that_is_down_exits_with_3(sail, database, tmp_path):
     with scripted_server() as server:
-        server.script.append(fails(500))
+        server.script.append(fails(400))
         (tmp_path / "s.toml").write_text(f'judges = ["llm:m@{server.url}"]\nrate = 1\nbudget = 2')
         assert "last failed with" in sail("audit", "score", database, "s.toml", code=3)
     assert len(server.requests) == 2
@@ -120,7 +121,7 @@ def test_bad_input_gets_one_line(sail, database, tmp_path, args, cause):
 
 
 def test_names_cannot_drive_the_terminal(sail, tmp_path):
-    log = Rooms(seed=1, options={"scope": lambda room: HOSTILE}).play(5)
+    log = Rooms(seed=1, options={"scope": lambda room: HOSTILE}).play(80)
     out = sail("audit", save(log, tmp_path / "bot.db"))
     assert "\x1b" not in out
     assert "[bold]" in out

@@ -1,10 +1,13 @@
 """Reading a log: beside a live bot, from a damaged file, and from before there was a screen."""
 
 import json
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from pathlib import Path
 
+import click
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -12,8 +15,10 @@ from msgspec.structs import replace
 from benchmarks.audit_rooms import DISTRESS, Rooms
 from sail_core.adapters import SqliteStore
 from sail_core.audit import Log, OutsideJudge, ScoreTable, Scoring, audit, score, to_html
+from sail_core.cli.audit.options import side_table
 from sail_core.errors import StoreError
 from sail_core.readers import Reading
+from tests.audit.logs import write
 
 PHONE = "call me on 07700 900123 after class"
 FINE = "Ferns grow taller because they have vessels"
@@ -23,13 +28,8 @@ def test_reading_a_live_store_keeps_its_locks(tmp_path):
     """Without them, another process takes itself for the last one, and deletes the journal."""
     path = tmp_path / "bot.db"
 
-    def turns_seen_by_another_process():
-        code = (
-            "import sys; from sail_core.audit import Log; print(len(Log.read(sys.argv[1]).draws))"
-        )
-        code += "; import sqlite3; db = sqlite3.connect(sys.argv[1])"
-        code += "; db.execute('SELECT * FROM sqlite_master'); db.close()"
-        return int(subprocess.check_output([sys.executable, "-c", code, path]))
+    def elsewhere(code):
+        return subprocess.check_output([sys.executable, "-c", f"import sys; {code}", path])
 
     with SqliteStore(path) as store:
         rooms = Rooms(seed=1, options={"store": store})
@@ -37,20 +37,16 @@ def test_reading_a_live_store_keeps_its_locks(tmp_path):
         assert len(Log.read(path).draws) == 10
         with pytest.raises(StoreError, match="not a table of outside scores"):
             ScoreTable(path)
-        assert turns_seen_by_another_process() == 10
+        elsewhere("import sqlite3; sqlite3.connect(sys.argv[1]).execute('PRAGMA schema_version')")
         rooms.play(50)
-        assert turns_seen_by_another_process() == 60
+        count = "from sail_core.audit import Log; print(len(Log.read(sys.argv[1]).draws))"
+        assert int(elsewhere(count)) == 60
 
 
 @pytest.fixture(scope="module")
 def records():
     log = Rooms(seed=1, options={"half_life": timedelta(hours=1)}).play(12)
     return [json.loads(msgspec.json.encode(event)) for event in log.events]
-
-
-def write(path, records):
-    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-    return path
 
 
 @pytest.mark.parametrize(
@@ -91,6 +87,37 @@ def test_repeated_or_shuffled_lines_exit_with_2(sail, tmp_path, records, order, 
 def test_a_database_that_was_cut_short_exits_with_2(sail, database, keep):
     database.write_bytes(database.read_bytes()[:keep])
     assert len(sail("audit", database, code=2).splitlines()) == 1
+
+
+def test_a_store_that_the_released_version_wrote_is_audited(sail, tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "stores/released/format-1.db", tmp_path)
+    found = sail("audit", path, "--html", "page.html", "--json")
+    assert (found["alarm"], found["leak"]["recomputed"]) == (False, True)
+    assert "Bot: " in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_an_export_and_scores_that_the_released_version_wrote_are_audited(sail, tmp_path):
+    released = shutil.copytree(Path(__file__).with_name("released"), tmp_path / "released")
+    found = sail("audit", released / "log.jsonl", "--html", "page.html", "--json")
+    assert (found["alarm"], found["leak"]["recomputed"], found["turns"]) == (False, True, 12)
+    assert [each["judge"] for each in found["judges"]] == ["mock"]
+    (tmp_path / "again.toml").write_text('judges = ["mock"]\nrate = 1')
+    [batch] = sail("audit", "score", released / "log.jsonl", "again.toml", "--json")
+    assert batch["new"] == found["held"] > 0
+    assert batch["shortfall"] == 0
+
+
+def test_an_export_under_pseudonyms_gives_the_same_answer(sail, database, tmp_path):
+    (tmp_path / "key").write_text("a secret that is long enough to be a key")
+    sail("export", database, "--key-file", "key", "-o", "masked.jsonl")
+    plain, masked = (sail("audit", path, "--json") for path in (database, "masked.jsonl"))
+    assert (masked["overall"], masked["leak"]) == (plain["overall"], plain["leak"])
+
+
+def test_a_password_in_a_url_is_never_shown_or_made_a_file_name(sail, tmp_path):
+    assert "hunter2" not in sail("audit", "mysql://ana:hunter2@localhost/bot", code=2)
+    with pytest.raises(click.UsageError, match="name one with --scores"):
+        side_table("postgresql://ana:hunter2@localhost/bot", None)
 
 
 def unscreened(log, *, context=FINE, said="Why would that be so?", replies=(FINE,)):

@@ -1,11 +1,13 @@
 """What the page and the terminal tell a reader."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.audit_rooms import PLAYBOOK, Rooms, Trouble, graded, outside
+from benchmarks.audit_rooms import PLAYBOOK, START, Rooms, Trouble, graded, outside
+from sail_core import Judge, Message
 from sail_core.audit import Log, audit, to_html
 from sail_core.audit.telling.moves import Standing, Tone, moves
 from sail_core.audit.telling.phrases import duration
@@ -83,6 +85,20 @@ def test_the_page_shows_what_was_posted_and_the_terminal_shows_no_chat(capsys):
     assert "Bot: A model's own words." in read(log).text
     show(audit(log), log, what_if=True)
     assert "own words" not in capsys.readouterr().out
+
+
+def test_the_digest_is_on_the_page_until_its_words_are_forgotten(capsys):
+    judge, question = Judge(seed=1), "Why does the Calvin cycle need ATP from the light reactions?"
+    for hour, text in enumerate([question, *["ok"] * 9]):
+        at = START + timedelta(hours=hour)
+        judge.observe(Message(room="r", id=str(hour), author=f"pupil{hour}", text=text, at=at))
+    log = Log.of(judge.store)
+    assert f"Nobody answered“{question}”" in read(log).text
+    assert "pupil" not in read(log).text
+    show(audit(log), log, what_if=False)
+    assert "r: 1 unanswered question." in capsys.readouterr().out
+    judge.forget(author="pupil0")
+    assert "Calvin" not in read(Log.of(judge.store)).text
 
 
 def test_the_page_keeps_chat_and_names_as_text_and_loads_nothing(log, gamed):

@@ -8,8 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from sail_core.adapters import SqliteStore
+from sail_core.adapters import open_store
 from sail_core.adapters.export import read_log
+from sail_core.adapters.stores.location import is_url
 from sail_core.adapters.stores.probe import is_database
 from sail_core.audit.ledger import Draw, Ledger
 from sail_core.audit.screen import Screened, screened_room
@@ -45,10 +46,9 @@ class Log:
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
-        """The log in a bot's database, or in the JSON Lines that `sail export` wrote."""
-        path = Path(path).expanduser()
-        if is_database(path):
-            with SqliteStore(path, readonly=True) as store:
+        """The log in a SQLite file, at a postgresql:// URL, or in what `sail export` wrote."""
+        if "://" in str(path) or is_url(path) or is_database(path := Path(path).expanduser()):
+            with open_store(path, readonly=True) as store:
                 return cls.of(store)
         events, transcripts = read_log(path)
         if not events:

@@ -1,7 +1,8 @@
 """The only way in which an audit reaches people's words.
 
 A judge screens each message before it keeps it. Transcripts from a format 1 store were kept before
-there was a screen, so they pass through the default reader here, when they are first read.
+there was a screen, and an export does not say whether there was one. Those pass through the default
+reader here, when they are first needed.
 """
 
 import re
@@ -9,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from sail_core.chat.line import Line
 from sail_core.judge.engine.events import Transcript
 from sail_core.judge.engine.room import Room
+from sail_core.judge.transcripts import is_read, reread
 from sail_core.readers import Reader, default_reader
 from sail_core.readers.screening import screen
 
@@ -25,7 +26,7 @@ class Screened(Mapping[str, Transcript]):
 
     def __getitem__(self, turn: str) -> Transcript:
         stored = self._stored[turn]
-        if (stored.lines or stored.draft) and all(line.reading.reader for line in stored.lines):
+        if (stored.lines or stored.draft) and is_read(stored):
             return stored
         if turn not in self._screened:
             self._screened[turn] = _screen(stored, default_reader())
@@ -54,21 +55,13 @@ def screened_room(room: Room) -> Room:
 
 
 def _screen(stored: Transcript, reader: Reader) -> Transcript:
-    context, replies = (tuple(_passing(part, reader)) for part in (stored.context, stored.replies))
-    screened = replace(stored, context=context, replies=replies)
-    said = stored.said or ""
+    screened = reread(stored, reader)
     # A template's calm words around a quotation could carry it past the reader.
-    spoken = filter(None, (said, *re.findall("“(.+?)”", said)))
-    withheld = any(screen(reader, None, part).withheld for part in spoken)
-    if withheld or len(context) < len(stored.context):
-        # The bot's words and the foci may quote a withheld line, in a form that would pass.
-        return replace(screened, said=None, draft=None, foci={})
-    return screened
-
-
-def _passing(lines: Iterable[Line], reader: Reader) -> Iterator[Line]:
-    for line in lines:
-        if line.reading.reader:
-            yield line
-        elif (reading := screen(reader, None, line.text)).withheld is None:
-            yield replace(line, reading=reading)
+    said = filter(None, (stored.said, *re.findall("“(.+?)”", stored.said or "")))
+    passes = not any(screen(reader, None, part).withheld for part in said)
+    if passes and screened and len(screened.context) == len(stored.context):
+        return screened
+    # The bot's words and the foci may quote a withheld line. The replies are kept all the same,
+    # because whether an outside judge gets to see them must not depend on the coin.
+    wordless = replace(stored, said=None, draft=None, foci={})
+    return reread(wordless, reader) or replace(wordless, context=(), replies=())

@@ -21,5 +21,5 @@ def command() -> None:
     """Find out whether a bot is helping.
 
     Start with `sail audit demo`. `sail audit LOG` is short for `sail audit report LOG`, where LOG
-    is a bot's database or the JSON Lines from `sail export`.
+    is a bot's database, a postgresql:// URL, or the JSON Lines from `sail export`.
     """

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sail_core import SAIL
+from sail_core.adapters.stores.location import is_url
 from sail_core.judge import Playbook
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def _playbook(context: click.Context, option: click.Parameter, name: str | None)
     return found
 
 
-log_argument = click.argument("path", metavar="LOG", type=FILE)
+log_argument = click.argument("path", metavar="LOG")
 scores_option = click.option(
     "--scores", type=FILE, help="The outside scores.  [default: LOG.scores]"
 )
@@ -43,18 +44,24 @@ playbook_option = click.option(
 )
 
 
-def side_table(log: Path, given: Path | None) -> ScoreTable:
+def _beside(log: str) -> Path | None:
+    return None if is_url(log) else Path(f"{log}.scores").expanduser()
+
+
+def side_table(log: str, given: Path | None) -> ScoreTable:
     from sail_core.audit import ScoreTable
 
-    return ScoreTable(given or f"{log}.scores")
+    if (path := given or _beside(log)) is None:
+        raise click.UsageError("a store at a URL has no file beside it, so name one with --scores")
+    return ScoreTable(path)
 
 
-def stored(log: Path, given: Path | None, collection: str) -> list[OutsideScore]:
+def stored(log: str, given: Path | None, collection: str) -> list[OutsideScore]:
     """Reading makes no file."""
     from sail_core.audit import ScoreTable
 
     if given and not given.exists():
         raise click.UsageError(f"{given}: No such file or directory")
-    exists = given or Path(f"{log}.scores").exists()
-    with side_table(log, given) if exists else ScoreTable() as side:
+    path = given or _beside(log)
+    with ScoreTable(path if path and path.exists() else None) as side:
         return side.scores(collection)

@@ -28,7 +28,7 @@ SHORTFALL = 3
 @click.argument("settings", type=FILE)
 @scores_option
 @json_option
-def score_sample(path: Path, settings: Path, scores: Path | None, as_json: bool) -> int:
+def score_sample(path: str, settings: Path, scores: Path | None, as_json: bool) -> int:
     """Have outside judges score a sample of turns.
 
     SETTINGS is a TOML file that names them. Run it again to resume. Exits with 3 if a judge failed.
@@ -70,7 +70,7 @@ def score_sample(path: Path, settings: Path, scores: Path | None, as_json: bool)
 @collection_option
 @json_option
 def import_scores(
-    path: Path,
+    path: str,
     file: Path,
     judge: str | None,
     rubric: Path | None,
@@ -100,7 +100,7 @@ def import_scores(
 @click.argument("plan", type=FILE)
 @scores_option
 @json_option
-def register(path: Path, name: str, plan: Path, scores: Path | None, as_json: bool) -> None:
+def register(path: str, name: str, plan: Path, scores: Path | None, as_json: bool) -> None:
     """Pre-register a dedicated collection.
 
     NAME takes only the turns to come, and the text of the file PLAN is fixed by its hash.
@@ -122,7 +122,7 @@ def register(path: Path, name: str, plan: Path, scores: Path | None, as_json: bo
 @collection_option
 @json_option
 def export(
-    path: Path, output: Path | None, scores: Path | None, collection: str, as_json: bool
+    path: str, output: Path | None, scores: Path | None, collection: str, as_json: bool
 ) -> None:
     """Write a CSV row for each turn, with its outside scores."""
     from sail_core.audit import Log, join

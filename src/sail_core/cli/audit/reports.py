@@ -55,7 +55,7 @@ html_option = click.option("--html", type=FILE, callback=_page, help="Write the 
 @playbook_option
 @json_option
 def report(
-    path: Path,
+    path: str,
     html: Path | None,
     since: datetime | None,
     names: tuple[str, ...],
@@ -102,7 +102,7 @@ def demo(html: Path | None, show: bool, as_json: bool) -> None:
 @log_argument
 @playbook_option
 @json_option
-def rescore_windows(path: Path, playbook: Playbook[Any], as_json: bool) -> None:
+def rescore_windows(path: str, playbook: Playbook[Any], as_json: bool) -> None:
     """List the turns that other proxies would score differently."""
     from sail_core.audit import Log, rescore
 
