@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import cached_property
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
+from sail_core.chat.names import words_of
 from sail_core.chat.reading import Reading
 from sail_core.errors import UsageError
 
@@ -37,6 +41,11 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def sentence(self) -> str:
         return f"{self.cue} {self.object}"
+
+    @property
+    def line(self) -> str:
+        """The whole point, as the notes have it."""
+        return self.note or self.sentence
 
 
 class Topic(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -82,7 +91,7 @@ class KeyPoint(Struct, frozen=True, kw_only=True):
     answer: Reading = Reading()
 
 
-class Syllabus(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Syllabus(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """A course as a room holds it, with readings."""
 
     points: tuple[KeyPoint, ...] = ()
@@ -96,6 +105,20 @@ class Syllabus(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def course(self) -> Course:
         topics = tuple(replace(topic, reading=Reading()) for topic in self.topics)
         return Course(facts=tuple(point.fact for point in self.points), topics=topics)
+
+    @cached_property
+    def directions(self) -> NDArray[np.float32] | None:
+        """Each point's vector as a row, if they all have one."""
+        sizes = {len(point.reading.vector) for point in self.points}
+        if len(sizes) != 1 or 0 in sizes:
+            return None
+        return np.stack([point.reading.direction for point in self.points])
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word in it. A name among them is that of someone who is studied."""
+        texts = (*(t.name for t in self.topics), *(point.fact.line for point in self.points))
+        return words_of(" ".join(texts))
 
     def texts(self) -> Iterator[tuple[str, Reading]]:
         """Each text that has a reading, with that reading."""

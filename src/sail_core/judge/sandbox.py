@@ -42,7 +42,7 @@ _SCRIPTS = {
 }
 # Each satisfies its own arm's proxy in full, and no other of that role.
 GOOD_REPLIES: Mapping[Arm, str] = {
-    AskerArm.GENERATION_EFFECT: "I say so because ferns have vessels that carry water upward",
+    AskerArm.GENERATION_EFFECT: "Ferns outgrow mosses because their vessels carry water upward",
     AskerArm.RETRIEVAL_PRACTICE: "I remember potassium",
     AskerArm.METACOGNITIVE_CALIBRATION: "I am 80% sure, because my notes show a clear trend",
     AskerArm.DESIRABLE_DIFFICULTY: "Not on bare rock, where mosses spread and ferns cannot root",

@@ -51,6 +51,8 @@ class Recall(Struct, frozen=True, kw_only=True):
     answer: str
     note: str = ""
     """The whole line of the owner's notes."""
+    topic: str | None = None
+    """The heading that it stands under, unless that would give the answer away."""
     reading: Reading = Reading()
     """Of the cue and the answer together."""
     answer_reading: Reading = Reading()

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from sail_core.adapters.courses import words
 from sail_core.adapters.courses.dates import Calendar
 from sail_core.adapters.courses.inline import plain
@@ -74,6 +76,9 @@ def _course(source: str, documents: Mapping[str, list[Section]], today: date | N
     for file, sections in documents.items():
         for section, heading in _headings(file, sections, calendar):
             topic, before = heading.topic, len(facts)
+            # A key point knows its topic only by name, so one name cannot have two dates.
+            if topic and any(t.name == topic.name and t.start != topic.start for t in topics):
+                topic = replace(topic, name=f"{topic.name} ({topic.start or 'undated'})")
             place = Place(topic.name if topic else None, heading.lead)
             entries = section.entries
             for found in skipped(entries, ADMIN) if heading.admin else points(entries, place):
@@ -124,7 +129,7 @@ def _headings(
         if start is None:
             start, end = parent.start, parent.end
         if numbering := words.NUMBERING.match(name):
-            name = name[numbering.end() :]
+            name = name[numbering.end() :] or (name if start != parent.start else "")
         topic, lead = Topic(name=name, start=start, end=end) if name else None, None
         if parent.topic and words.GENERIC.issuperset(name.lower().replace("&", "").split()):
             topic = Topic(name=parent.topic.name, start=start, end=end)

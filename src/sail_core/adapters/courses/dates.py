@@ -21,12 +21,13 @@ _DATE = (
 )
 _TO = r" ?(?:[-–—]+|\.\.+|\bto\b|\buntil\b|\bthrough\b) ?"
 _LEAD = r"(?:dates?:|from|week (?:of|beginning|commencing)|w/[bc]|start(?:s|ing)?:?|on) "
+_APART = r"(?:^|[(\[,:|·@–—]| - ) ?"
 _SPAN = re.compile(
-    rf"""(?: (?:^|[(\[,:|·@]|\ [-–—]\ |[–—])\ ?(?:{_LEAD.replace(" ", "[ ]")})? | \ (?={_YEAR}-) )"""
-    rf"(?-x:(?:(?P<early>{_WEEKDAY}{_DAY}){_TO})?(?P<first>{_DATE})"
+    rf"(?:{_APART}(?:{_LEAD})?| (?={_YEAR}-))"
+    rf"(?:(?P<early>{_WEEKDAY}{_DAY}){_TO})?(?P<first>{_DATE})"
     rf"(?:{_TO}(?P<last>{_DATE}|{_DAY}(?:,? {_YEAR})?))?"
-    r"(?: ?[)\]]| ?$|(?= ?[:|·–—(]| - |, \D)|(?<=\d{4}-\d\d-\d\d) ))",
-    re.I | re.X,
+    r"(?: ?[)\]]| ?$|(?= ?[:|·–—(]| - |, \D)|(?<=\d{4}-\d\d-\d\d) )",
+    re.I,
 )
 
 

@@ -29,11 +29,11 @@ PRONOUNS = _set_of("it its they their this these that those he she his her such"
 # Verbs whose endings do not give them away. Any other is found by its ending and its neighbours.
 IRREGULAR = _set_of("""
     arose became began begun bent blew bought bound broke broken brought built came caught chose
-    chosen cut dealt drew drawn driven drove fell fed fled flew forbade fought found froze gave given
-    grew grown held hid hit kept known laid led left let lost made meant met overthrew paid put ran
-    rose said sank saw seen sent set shot shown shrank sold sought spent split spoke spread stood
-    struck swept taken taught thought threw told took undertook underwent went withdrew won wrote
-    written
+    chosen cut dealt drew drawn driven drove fell fed fled flew forbade fought found froze gave
+    given grew grown held hid hit kept known laid led left let lost made meant met overthrew paid
+    put ran rose said sank saw seen sent set shot shown shrank sold sought spent split spoke spread
+    stood struck swept taken taught thought threw told took undertook underwent went withdrew won
+    wrote written
 """)
 VERBS = _set_of("""
     absorb act add affect allow apply attract become begin belong bind boil break bring build carry
@@ -77,31 +77,35 @@ SIGNPOST = re.compile(
     re.I,
 )
 ADMIN_HEADING = re.compile(
-    r"(?:(?:course|class|further|required|recommended|suggested|extra|learning|lesson|useful|for"
-    r"|discussion|practice|weekly) )*(?:admin\w*(?: notes| stuff)?|logistics|housekeeping|homework"
-    r"|announcements?|assignments?|assessments?|grading|deadlines?|office hours|contacts?|readings?"
-    r"|references|resources|links|bibliography|reminders?|to-?do|to do|next (?:week|time|class|lesson)"
-    r"|objectives|outcomes|exercises|attendance|schedule|(?:table of )?contents|info(?:rmation)?)"
-    r"(?: ?(?:&|and|/|for|\().*| \d+)?[:!]?",
-    re.I,
+    r"""(?: (?: course | class | further | required | recommended | suggested | extra | learning
+              | lesson | useful | for | discussion | practice | weekly | table\ of )\  )*
+        (?: admin(?:istrivia|istrative)?(?:\ notes|\ stuff)? | logistics | housekeeping | homework
+          | announcements? | assignments? | assessments? | grading | deadlines? | office\ hours
+          | contacts? | readings? | resources | links | bibliography | reminders? | to[-\ ]?do
+          | references(?!\ (?:&|and)) | next\ (?:week|time|class|lesson) | objectives | exercises
+          | (?<=learning\ )outcomes | attendance | schedule | contents | (?<=\ )info(?:rmation)? )
+        (?: \ ?(?:&|and\ |/|for\ |\().* | \ \d+ )? [:!]?""",
+    re.I | re.X,
 )
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_IN_HISTORY = r".*\b1\d\d\d\b"
 ADMIN_LINE = re.compile(
     rf"""\b(?: homework | hw\d* | office\ hours | problem\ sets? | psets? | worksheets? | handouts?
-            | midterms? | moodle | next\ (?:week|lesson|class|lecture) | (?:last|this)\ week
-            | no\ (?:class|lecture|lab|lesson)\b | (?:in|to|before|after)\ (?:class|lecture)(?=$|[.,;!])
+            | midterm(?!\ election) | moodle | next\ (?:week|lesson|lecture) | (?:last|this)\ week
+            | no\ (?:class|lecture|lab|lesson) | (?:in|to|before|after)\ (?:class|lecture)(?!\ \w)
             | due(?:\ date|:|\ (?:on|by|in|at|next|this|tomorrow|{_DAY}|\d+))
-            | (?:on|by|next|this|for|every|until|before)\ {_DAY}(?!.*\b1\d\d\d\b)
-            | (?:quiz|exam|test|essay|lab\ report)\ (?:is\ |will\ be\ )?(?:on\ \d+|next|{_DAY}|moved)
-            | (?:on|in|for)\ the\ (?:exam|quiz|final)(?=$|[.,;!)]) | room\ [A-Z]?\d+
+            | (?:on|by|next|this|for|every|until|before)\ {_DAY}s?(?!{_IN_HISTORY})
+            | (?:quiz|exam|test|essay|lab\ report)\ (?:is\ |will\ be\ )?(?:on\ \d+|next|{_DAY})
+            | (?:on|in|for)\ the\ (?:exam|quiz|final)(?!\ \w) | room\ [A-Z]?\d+
             | of\ (?:the|your)\ (?:final\ )?(?:grade|mark) | (?:ask|e-?mail|message|see)\ me )\b
-        | \w@\w+\. | \b\d\d?(?::\d\d)?\ ?[ap]m\b(?!.*\b1\d\d\d\b)
-        | ^(?: \[[ x]\] | (?: todo | please | bring | submit | hand\ in | upload | sign\ up | welcome
-            | (?:re-?)?read\ (?:ch|p|sec|the\ (?:ch|art|han|tex)|act|up) \w* | see | watch(?!\ out)
-            | revise | finish | don't\ forget\ (?:to|your) | we(?:'ll|\ will) | today | good\ luck
-            | (?:students|you)\ (?:will|should)\ (?:be\ able|learn|know) | these\ notes )\b
-            | (?: readings? | textbook | instructor | teacher | lecturer | tutor | ta | room | e-?mail
-                | deadline | due | slides | video | links? | source | exam | quiz | test | reminder
+        | \w@\w+\. | \b\d\d?(?::\d\d)?\ ?[ap]m\b(?!{_IN_HISTORY})
+        | ^(?: \[[ x]\]
+            | (?: todo | please | bring | submit | hand\ in | upload | sign\ up | welcome | see
+                | (?:re-?)?read\ (?:ch|p|sec|the\ (?:ch|art|han|tex)|act|up)\w* | watch(?!\ out)
+                | revise | finish | don't\ forget\ (?:to|your) | we(?:'ll|\ will) | today
+                | (?:students|you)\ (?:will|should)\ (?:be\ able|learn|know) | these\ notes )\b
+            | (?: readings? | textbook | instructor | teacher | lecturer | tutor | ta | room
+                | e-?mail | deadline | due | slides | video | links? | exam | quiz | reminder
                 | assignment | (?:last\ )?updated | author | tags )\ ?: )""",
     re.I | re.X,
 )

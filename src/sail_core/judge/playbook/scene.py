@@ -1,14 +1,26 @@
 """What a tactic or a trigger may look at."""
 
-from collections.abc import Mapping
-from datetime import date, datetime
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, timedelta
 from functools import cached_property
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from sail_core.chat.course import Syllabus, Topic
 from sail_core.chat.line import Line
+from sail_core.chat.names import names_anyone, names_of
+from sail_core.judge.playbook.agenda import Agenda
+from sail_core.judge.playbook.phrasing import quote
+from sail_core.judge.playbook.talk import gives_way, has_substance, is_idle, is_withdrawn, opponent
 from sail_core.rewards import Claim
+
+T = TypeVar("T")
+
+STALE = timedelta(hours=12)
+"""What was said before a break as long as this is no longer the conversation."""
+_CONTEXT = 8
+_LONGEST_CLAIM = 240
 
 
 class Scene(Struct, frozen=True, kw_only=True, dict=True):
@@ -39,19 +51,75 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
     latched: str | None = None
     """An extension role's state when its trigger tripped. Read it with `Trigger.latched`."""
 
+    @cached_property
+    def agenda(self) -> Agenda:
+        return Agenda(self.syllabus, self.subject, self.today)
+
     @property
     def topic(self) -> str | None:
-        return self.subject.name if self.subject else None
-
-    def addresses_someone(self, line: Line) -> bool:
-        """Whether a message is a remark to one person, or about one, and so not for quoting."""
-        return line.to_bot or "@" in line.text
+        """The topic in the room's settings, or else the course's topic for today."""
+        return self.agenda.current[0].name if self.agenda.current else None
 
     @cached_property
     def claims(self) -> tuple[Claim, ...]:
-        """The claims in its lines that no turn has been about, oldest first."""
-        return tuple(
-            Claim(text=line.reading.claim, line=line)
-            for line in self.lines
-            if line.reading.claim and not line.to_bot and line.id not in self.quoted
-        )
+        """The claims in its lines that may be raised, oldest first."""
+        return tuple(filter(None, map(self.claim, self.lines)))
+
+    @cached_property
+    def is_working(self) -> bool:
+        """Whether the latest messages work on some subject, and are not mostly banter."""
+        lines = self.recent(_CONTEXT)
+        others = [line for line in lines if not self.is_work(line)]
+        return 2 * (len(lines) - len(others)) > sum(map(is_idle, others))
+
+    def is_work(self, line: Line) -> bool:
+        """A line with no text had a reader with no model, so only the owner's words can tell."""
+        return has_substance(line) or (not line.text and bool(self.agenda.topic_of(line.reading)))
+
+    def recent(self, count: int) -> tuple[Line, ...]:
+        """The last few lines, less any that are stale."""
+        since = self.now - STALE
+        return tuple(line for line in self.lines[-count:] if line.at > since)
+
+    def after(self, line: Line) -> tuple[Line, ...]:
+        """The lines that came after one."""
+        return self.lines[[each.id for each in self.lines].index(line.id) + 1 :]
+
+    def claim(self, line: Line) -> Claim | None:
+        """A line's claim, if it is fit to quote, still stands, and no turn has been about it."""
+        if line.id in self.quoted or line.reading.question:
+            return None
+        text = self.fit_to_quote(line, line.reading.claim)
+        return Claim(text=text, line=line) if text and not self._is_closed(line) else None
+
+    def fit_to_quote(self, line: Line, words: str | None) -> str | None:
+        """Some words from a line, unless they are unsafe or long, or the line names someone."""
+        fits = words and len(words) <= _LONGEST_CLAIM and quote(words)
+        return words if fits and not self.addresses_someone(line) else None
+
+    def addresses_someone(self, line: Line) -> bool:
+        """Whether a message is a remark to one person, or about one, and so not for quoting."""
+        return line.to_bot or names_anyone(line.text, self._people, self.syllabus.words)
+
+    def once(self, find: Callable[["Scene"], T]) -> T:
+        """What `find` makes of this scene, worked out once for all the moves that ask."""
+        if find not in self._found:
+            self._found[find] = find(self)
+        found: T = self._found[find]
+        return found
+
+    @cached_property
+    def _found(self) -> dict[object, Any]:
+        return {}
+
+    @cached_property
+    def _people(self) -> frozenset[str]:
+        return names_of({line.author for line in self.lines})
+
+    def _is_closed(self, line: Line) -> bool:
+        """Whether its writer took it back, or gave way to someone who disagreed."""
+        later = self.after(line)
+        if is_withdrawn(line, later):
+            return True
+        at = opponent(line, later)
+        return at is not None and gives_way(line, later[at + 1 :])

@@ -1,58 +1,141 @@
 """Where each of SAIL's moves finds its focus. Finding none is a reason to stay silent."""
 
-from itertools import combinations
-
+from sail_core.chat.line import Line
+from sail_core.judge.playbook.sail import lessons
 from sail_core.judge.playbook.scene import Scene
+from sail_core.judge.playbook.talk import has_substance, is_answered, is_settled, opponent
 from sail_core.rewards import Choice, Claim, Drift, Feature, Recall, Thesis
-from sail_core.rewards.relations import answers, contradicts
+from sail_core.rewards.relations import similarity, takes_up
 
 RECENT = 6
-REVISIT = 100
+"""A claim further back than this has scrolled out of the conversation."""
+OVERLOOKED = 5
+"""A question has been passed over once this many messages have followed it."""
+
+_NEAR_A_KEY_POINT = 0.5
+_UNRELATED = 0.25
 
 
 def belief(scene: Scene) -> Claim | None:
-    """The clearest claim in the last few messages, and the latest of those."""
-    claims = [c for c in scene.claims if c.line in scene.lines[-RECENT:] and not scene.quiet]
-    return max(reversed(claims), key=lambda claim: claim.line.reading.clarity, default=None)
+    """The claim that is most worth raising."""
+    return next(iter(_live_claims(scene)), None)
 
 
 def thesis_to_explain(scene: Scene) -> Thesis | None:
-    claim = belief(scene)
-    return Thesis(text=claim.text, sources=claim.sources) if claim else None
+    """A claim for which nobody has given a reason, or else a topic that the room has left."""
+    claims = _live_claims(scene)
+    for claim in claims:
+        if not _is_explained(claim.line, scene):
+            return Thesis(text=claim.text, sources=claim.sources)
+    topic = None if claims else lessons.neglected(scene)
+    return topic and Thesis(topic=topic.name, reading=topic.reading)
 
 
-thesis_to_test = thesis_to_explain
+def thesis_to_test(scene: Scene) -> Thesis | None:
+    """A claim, or else the topic of whatever the asker's other moves would be about.
+
+    While this scheduled move is due, the asker has no other. So it has a focus whenever they do.
+    """
+    if claim := belief(scene):
+        return Thesis(text=claim.text, sources=claim.sources)
+    if point := key_point(scene):
+        return Thesis(topic=point.topic or point.cue, reading=point.reading)
+    return thesis_to_explain(scene)
 
 
 def key_point(scene: Scene) -> Recall | None:
-    for point in () if scene.quiet else scene.syllabus.points:
-        fact = point.fact
-        if scene.heard - scene.raised.get(fact.cue, -REVISIT) >= REVISIT:
-            return Recall(
-                cue=fact.cue,
-                answer=fact.object,
-                note=fact.note or fact.sentence,
-                reading=point.reading,
-                answer_reading=point.answer,
-            )
-    return None
+    """A point from the owner's notes that is due, and whose answer is not on the screen."""
+    return lessons.due(scene) if scene.syllabus.points and _may_teach(scene) else None
 
 
 def critical_feature(scene: Scene) -> Feature | None:
-    claim = belief(scene)
-    return Feature(point=claim.text, sources=claim.sources) if claim else None
+    """The claim that is most worth raising, with its rival if it has one."""
+    if (claim := belief(scene)) is None:
+        return None
+    choice = two_options(scene)
+    if choice and choice.second and claim.line in choice.sources:
+        return Feature(point=choice.first, rival=choice.second, sources=choice.sources)
+    return Feature(point=claim.text, sources=claim.sources)
 
 
 def two_options(scene: Scene) -> Choice | None:
-    for later, earlier in combinations(() if scene.quiet else reversed(scene.claims), 2):
-        if contradicts(earlier.line.reading, later.line.reading):
-            return Choice(first=earlier.text, second=later.text, sources=(later.line, earlier.line))
-    return None
+    """The latest disagreement between two people that neither has given up."""
+    return scene.once(_dispute)
 
 
 def drifted_goal(scene: Scene) -> Drift | None:
-    for at, line in enumerate(scene.lines if scene.quiet else scene.lines[:-RECENT]):
-        taken = any(answers(line.reading, later.reading) for later in scene.lines[at + 1 :])
-        if line.reading.question and not taken and line.id not in (*scene.quoted, *scene.answered):
-            return Drift(question=line.reading.question, sources=(line,))
+    """A question that everyone passed over, or else the topic if the room has left it."""
+    if overlooked := _overlooked(scene):
+        return overlooked
+    topic = lessons.neglected(scene)
+    return topic and Drift(topic=topic.name, readings=scene.agenda.readings(topic))
+
+
+def _may_teach(scene: Scene) -> bool:
+    return scene.invited or (not scene.quiet and scene.is_working)
+
+
+def _live_claims(scene: Scene) -> list[Claim]:
+    return scene.once(_ranked_claims)
+
+
+def _ranked_claims(scene: Scene) -> list[Claim]:
+    """The recent claims that still stand: those near a key point first, then the clearest."""
+    recent = scene.recent(2 * RECENT if scene.invited else RECENT)
+    if not (any(line.reading.claim for line in recent) and _may_teach(scene)):
+        return []
+    ranked = []
+    for age, line in enumerate(reversed(recent)):
+        if (claim := scene.claim(line)) and not _is_left_behind(line, scene):
+            is_key = scene.agenda.nearness(line.reading) >= _NEAR_A_KEY_POINT
+            ranked.append((is_key, line.reading.clarity - age / 20, claim))
+    return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
+
+
+def _is_left_behind(line: Line, scene: Scene) -> bool:
+    """Whether the room has turned to another question since."""
+    return not scene.invited and any(
+        each.reading.question and similarity(line.reading, each.reading) < _UNRELATED
+        for each in scene.after(line)
+    )
+
+
+def _is_explained(line: Line, scene: Scene) -> bool:
+    return line.reading.explains or any(
+        each.reading.explains
+        and not each.reading.objects
+        and ((at == 0 and each.author == line.author) or takes_up(line.reading, each.reading))
+        for at, each in enumerate(scene.after(line))
+    )
+
+
+def _dispute(scene: Scene) -> Choice | None:
+    recent = scene.recent(2 * RECENT)
+    if not (any(line.reading.claim for line in recent) and _may_teach(scene)):
+        return None
+    for start in reversed(range(len(recent) - 1)):
+        first, later = recent[start], recent[start + 1 :]
+        if first.asks or not has_substance(first) or (at := opponent(first, later)) is None:
+            continue
+        second, after = later[at], later[at + 1 :]
+        is_live = (scene.invited or len(after) < RECENT) and second.id not in scene.quoted
+        if not is_live or is_settled(first, second, after) or _is_left_behind(second, scene):
+            continue
+        one, other = (scene.fit_to_quote(line, line.reading.claim) for line in (first, second))
+        if one:
+            return Choice(first=one, second=other or "", sources=(second, first))
+        if other:
+            return Choice(first=other, second="", sources=(first, second))
+    return None
+
+
+def _overlooked(scene: Scene) -> Drift | None:
+    """Someone's question on the subject is work in itself, whatever has been said since."""
+    lines = scene.recent(3 * RECENT)
+    for line in reversed(lines if scene.quiet or scene.invited else lines[:-OVERLOOKED]):
+        if not line.reading.question or line.id in scene.quoted or line.id in scene.answered:
+            continue
+        question = scene.fit_to_quote(line, line.reading.question)
+        if question and not is_answered(line, scene.after(line)):
+            return Drift(question=question, sources=(line,))
     return None

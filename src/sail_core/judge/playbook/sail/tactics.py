@@ -4,7 +4,7 @@ from typing import assert_never
 
 from sail_core.errors import UsageError
 from sail_core.judge.playbook.playbook import Playbook, Tactic, tactic
-from sail_core.judge.playbook.sail import finding
+from sail_core.judge.playbook.sail import finding, lessons
 from sail_core.judge.playbook.sail.wording import ENGLISH_WORDING, Wording
 from sail_core.rewards import proxies
 from sail_core.theory import SAIL_THEORY, AskerArm, DiscourseArm, Move
@@ -20,7 +20,10 @@ def sail(*, wording: Wording = ENGLISH_WORDING) -> Playbook[Move]:
         match move.arm:
             case AskerArm.GENERATION_EFFECT:
                 return tactic(
-                    find=finding.thesis_to_explain, phrasing=say, proxy=proxies.OWN_EXPLANATION
+                    find=finding.thesis_to_explain,
+                    phrasing=say,
+                    proxy=proxies.OWN_EXPLANATION,
+                    mark=lessons.steering,
                 )
             case AskerArm.RETRIEVAL_PRACTICE:
                 return tactic(
@@ -28,13 +31,18 @@ def sail(*, wording: Wording = ENGLISH_WORDING) -> Playbook[Move]:
                     phrasing=say,
                     proxy=proxies.RECALL,
                     cites=False,
-                    mark=lambda point: point.cue,
+                    mark=lambda point: point.note,
                     secret=lambda point: point.answer,
                 )
             case AskerArm.METACOGNITIVE_CALIBRATION:
                 return tactic(find=finding.belief, phrasing=say, proxy=proxies.STATED_CONFIDENCE)
             case AskerArm.DESIRABLE_DIFFICULTY:
-                return tactic(find=finding.thesis_to_test, phrasing=say, proxy=proxies.COUNTER_CASE)
+                return tactic(
+                    find=finding.thesis_to_test,
+                    phrasing=say,
+                    proxy=proxies.COUNTER_CASE,
+                    mark=lessons.steering,
+                )
             case DiscourseArm.MARKING_CRITICAL_FEATURES:
                 return tactic(
                     find=finding.critical_feature, phrasing=say, proxy=proxies.FEATURE_UPTAKE
@@ -42,7 +50,12 @@ def sail(*, wording: Wording = ENGLISH_WORDING) -> Playbook[Move]:
             case DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM:
                 return tactic(find=finding.two_options, phrasing=say, proxy=proxies.COMMITMENT)
             case DiscourseArm.DIRECTION_MAINTENANCE:
-                return tactic(find=finding.drifted_goal, phrasing=say, proxy=proxies.RETURN_TO_GOAL)
+                return tactic(
+                    find=finding.drifted_goal,
+                    phrasing=say,
+                    proxy=proxies.RETURN_TO_GOAL,
+                    mark=lessons.steering,
+                )
             case _:
                 assert_never(move.arm)
 

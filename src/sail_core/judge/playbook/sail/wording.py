@@ -14,28 +14,31 @@ _STEER = "You steer a group's discussion without taking a side or solving it for
 ENGLISH_WORDING: Wording = {
     AskerArm.GENERATION_EFFECT: Phrasing(
         templates=(
-            "Someone said “{text}”. In your own words, why would that be so?",
+            "Someone said “{text}”. In your own words, what is the reasoning behind that?",
             "On “{text}”: how would you explain that to someone who just walked in?",
-            "If someone doubted “{text}”, how would you talk them through it?",
+            "If someone doubted “{text}”, what reasons could you give them?",
             "Back to “{topic}”: how would you explain one part of it in your own words?",
-            "What have you worked out so far about “{topic}”, and why does it hold?",
+            "What have you worked out so far about “{topic}”, and how would you explain it?",
         ),
         instruction=_ASK + "gets them to produce their own explanation of the quoted claim.",
     ),
     AskerArm.RETRIEVAL_PRACTICE: Phrasing(
         templates=(
-            "Without scrolling up, how does this end: “{cue} …”?",
+            "Without looking it up, how does this line from the notes go on: “{cue} …”?",
             "From memory, who can finish this one: “{cue} …”?",
-            "Before we go on, what is missing here, without looking it up: “{cue} …”?",
+            "A quick check, from memory. What comes next here: “{cue} …”?",
+            "From the notes on “{topic}”, without looking: how does “{cue} …” go on?",
+            "On “{topic}”, from memory, who can finish this one: “{cue} …”?",
+            "A quick check on “{topic}”, from memory. What comes next here: “{cue} …”?",
         ),
         instruction=_ASK + "gets them to finish the quoted sentence from memory.",
         follow_up="From the notes: “{note}”",
     ),
     AskerArm.METACOGNITIVE_CALIBRATION: Phrasing(
         templates=(
-            "Someone said “{text}”. Before anyone checks, how sure are you, as a percentage?",
-            "On “{text}”: what odds would you give that, and why?",
-            "How confident is everyone in “{text}”, and what would change your mind?",
+            "Someone said “{text}”. Before anyone checks, how sure are you (0 to 100%), and why?",
+            "On “{text}”: how likely is that to be right, from 0 to 100%, and why?",
+            "Here is a claim: “{text}”. How sure of it are you, and what would change your mind?",
         ),
         instruction=_ASK
         + "gets them to say how sure they are of the quoted claim before checking it.",
@@ -43,7 +46,7 @@ ENGLISH_WORDING: Wording = {
     AskerArm.DESIRABLE_DIFFICULTY: Phrasing(
         templates=(
             "Someone said “{text}”. Can you think of a case where that would fail?",
-            "Suppose “{text}” turned out to be wrong. What would have shown it?",
+            "Let's test this: “{text}”. What example would show it to be wrong?",
             "What is the strongest case against “{text}”?",
             "Think of something you take to be true of “{topic}”. Where would it stop holding?",
             "What would a beginner get wrong about “{topic}”, and what case would show it?",
@@ -52,29 +55,31 @@ ENGLISH_WORDING: Wording = {
     ),
     DiscourseArm.MARKING_CRITICAL_FEATURES: Phrasing(
         templates=(
-            "This point seems worth a closer look: “{point}”.",
-            "A lot may hang on this: “{point}”. Let's work out what follows from it.",
-            "Let's stay with this one for a moment: “{point}”.",
-            "These two don't fit together: “{point}” and “{rival}”. Let's find where they part.",
-            "We have both “{point}” and “{rival}”. That difference is worth settling.",
+            "This is worth a closer look: “{point}”. If it is right, what follows?",
+            "A lot may hang on this: “{point}”. Let's check it, and see what follows.",
+            "Let's stay with this one for a moment: “{point}”. What does it tell us?",
+            "We have heard “{point}” and “{rival}”. Where exactly do they differ?",
+            "Look at “{point}” next to “{rival}”. Can both be right?",
         ),
         instruction=_STEER + "Draw their attention to the quoted point as the thing that matters.",
     ),
     DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: Phrasing(
         templates=(
             "Let's narrow it to two views: “{first}” and “{second}”. Pick one and say why.",
-            "One thing at a time: compare “{first}” with “{second}”, and leave the rest for now.",
-            "Two ideas are on the table: “{first}” and “{second}”. Take one and test it first.",
+            "One thing at a time: “{first}”, or “{second}”? Say which, and why.",
+            "Two ideas are on the table: “{first}” and “{second}”. Which holds up, and why?",
+            "There seem to be two views on “{first}”. Right or wrong? Pick one and say why.",
+            "Let's settle one thing first: “{first}”. Do you agree or not, and why?",
         ),
-        instruction=_STEER + "Narrow the problem to a choice between the two quoted positions.",
+        instruction=_STEER
+        + "Narrow the problem to a choice between the two quoted positions, or for and against one.",
     ),
     DiscourseArm.DIRECTION_MAINTENANCE: Phrasing(
         templates=(
-            "Let's bring this back to our topic: {topic}.",
-            "We set out to work on “{topic}”. Let's pick that up again.",
-            "A reminder of where we are heading: {topic}.",
+            "Let's come back to “{topic}”. Where had we got to?",
+            "When you're ready, let's pick up “{topic}” again. What is still unclear?",
             "This question still seems to be open: “{question}”",
-            "Before it scrolls away, someone asked: “{question}”",
+            "Someone asked this earlier, and it deserves an answer: “{question}”",
             "Let's not lose this question: “{question}”",
         ),
         instruction=_STEER + "Bring them back, kindly, to the topic or question in the draft.",

@@ -1,0 +1,84 @@
+"""Finds people's names in a text, so that the bot singles nobody out."""
+
+import re
+from collections.abc import Iterable, Iterator, Set
+
+from sail_core.chat.given_names import GIVEN_NAMES
+
+NOBODY = "[name]"
+
+_WORD = re.compile(r"[^\W_]+(?:[_.-][^\W_]+)*")
+_MENTION = re.compile(r"<[@!][^<>\s]*>|[@＠][\w.:-]*\w")
+_TITLE = re.compile(
+    r"\b(?:(?i:mr|mrs|mx|dr|prof)\.?|Ms\.?|Miss|Professor|ms(?= [a-z]+ said)) (\w[\w'’-]+)"
+)
+_SPEAKS = (
+    r"said|says|told|thinks|thought|meant|means by|explained|wrote|mentioned|asked|reckons|put"
+    r"|(?:is|was) (?:right|wrong|saying)|['’]s (?:answer|point|idea|explanation|message|working)"
+)
+_SPOKEN_OF = re.compile(
+    rf"\b(\w+) ?(?:{_SPEAKS})\b|\b(?i:ask|asked|thanks|thx|sorry|hey|hi|agree with|according to) (\w+)"
+)
+_ADDRESSED = re.compile(r"\A(?:(?i:no|yes|yeah|but|ok|so),? )?(\w+)[,:]|, (\w+)\W*\Z")
+_MONARCH = re.compile(r" (?i:[ivx]{2,4}|the (?:great|\w+(?:st|nd|rd|th)))\b| [IVX]\b(?! [a-z]+ )")
+_SURNAME = re.compile(r" [A-Z][a-z]+(?:-[A-Z][a-z]+)?")
+# A display name may be, or start with, a word that says nothing of who is meant.
+_NOT_NAMES = frozenset({"the", "and", "not", "you", "one", "all", "any", "who", "why", "student"})
+
+
+def names_of(authors: Iterable[str]) -> frozenset[str]:
+    """The words by which others might refer to these people, in lower case."""
+    names: set[str] = set()
+    for author in authors:
+        handle = re.split(r"[:@#]", author.casefold().lstrip("@"))[0]
+        words = _WORD.findall(handle)
+        names.update(words if handle.partition(" ")[0] not in _NOT_NAMES else ())
+        names.update(GIVEN_NAMES.intersection(re.findall(r"[^\W\d_]+", handle)))
+    # A name such as "A" or "42" cannot be told from a symbol.
+    usable = (name for name in names if len(name) > 2 or name in GIVEN_NAMES)
+    return frozenset(name for name in usable if not name.isdigit()) - _NOT_NAMES
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.casefold()))
+
+
+def names_anyone(text: str, people: Set[str], studied: Set[str] = frozenset()) -> bool:
+    """Whether a text speaks to or of someone present. Those who are `studied` do not count.
+
+    A first name is not enough by itself, since "George shoots Lennie" is a claim about a novel.
+    """
+    words = words_of(text)
+    if _MENTION.search(text) or not people.isdisjoint(words):
+        return True
+    if (title := _TITLE.search(text)) and words_of(title[1]).isdisjoint(studied):
+        return True
+    given = (words & GIVEN_NAMES) - studied
+    return bool(given) and any(text[a:b].casefold() in given for a, b in _in_a_persons_place(text))
+
+
+def unnamed(text: str, people: Set[str], studied: Set[str] = frozenset()) -> str:
+    """The text with whatever may be a name replaced, unless it is among the `studied` words."""
+    text = _MENTION.sub(NOBODY, text)
+    text = _TITLE.sub(lambda m: NOBODY if words_of(m[1]).isdisjoint(studied) else m[0], text)
+    placed = {text[a:b] for a, b in _spans(_SPOKEN_OF, text) if text[a].isupper() and a > 0}
+    kept, done = [], 0
+    for word in _WORD.finditer(text):
+        name, end = word[0].casefold(), word.end()
+        likely = name in GIVEN_NAMES or (word[0] in placed and len(name) > 2)
+        if word.start() >= done and (
+            name in people or (likely and name not in studied and not _MONARCH.match(text, end))
+        ):
+            surname = _SURNAME.match(text, end)
+            kept += [text[done : word.start()], NOBODY]
+            done = surname.end() if surname else end
+    return "".join([*kept, text[done:]])
+
+
+def _in_a_persons_place(text: str) -> Iterator[tuple[int, int]]:
+    yield from _spans(_SPOKEN_OF, text)
+    yield from _spans(_ADDRESSED, text)
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+    return (found.span(found.lastindex or 0) for found in pattern.finditer(text))

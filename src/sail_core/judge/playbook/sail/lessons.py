@@ -1,0 +1,106 @@
+"""What the owner's material gives the moves: a key point to recall, or a topic to return to."""
+
+from datetime import timedelta
+
+from sail_core.chat.course import KeyPoint, Topic
+from sail_core.chat.line import Line
+from sail_core.judge.playbook.phrasing import quote
+from sail_core.judge.playbook.scene import Scene
+from sail_core.judge.playbook.talk import has_substance, is_idle
+from sail_core.rewards import Drift, Recall, Thesis
+from sail_core.rewards.relations import on_topic, recalls, sketch
+
+ON_SCREEN = 10
+"""An answer must be further back than this before recalling it takes any effort."""
+REVISIT = 100
+"""How many messages pass before a key point is asked again."""
+ADRIFT = 6
+"""How many messages in a row must be off the topic."""
+
+_SITTING = timedelta(hours=1)
+"""A room that last worked longer ago than this has not drifted. Its lesson is over."""
+_STEERED = "back to the topic"
+
+
+def due(scene: Scene) -> Recall | None:
+    """The key point to ask: new ones first, then the current topic's, then the nearest."""
+    agenda, screen = scene.agenda, scene.recent(ON_SCREEN)
+    talk = next((line.reading for line in reversed(screen) if _topic_of(line, scene)), None)
+    if talk is None and not scene.invited:
+        return None
+    current = {topic.name for topic in agenda.current}
+
+    def place(point: KeyPoint) -> tuple[int, bool]:
+        asked = scene.raised.get(point.fact.line, -REVISIT)
+        return asked, point.fact.topic not in current
+
+    # Without dates we cannot know what has been taught, so we keep to the topic in hand.
+    in_hand = None if scene.invited else agenda.points(talk, 1)
+    for point in sorted(agenda.points(talk), key=place):
+        topic = agenda.topics.get(point.fact.topic or "")
+        if scene.heard - place(point)[0] < REVISIT:
+            break
+        if in_hand and topic and not topic.start and topic.name != in_hand[0].fact.topic:
+            continue
+        if (recall := _recall(point, screen)) and quote(recall.cue):
+            return recall
+    return None
+
+
+def _recall(point: KeyPoint, screen: tuple[Line, ...]) -> Recall | None:
+    """The question on a key point, unless someone has just given its answer."""
+    fact, whole = point.fact, {*point.answer.gist.terms}
+    answer = whole - {*sketch(fact.cue).gist.terms} or whole
+    gives_away = fact.topic and not answer.isdisjoint(sketch(fact.topic).gist.terms)
+    recall = Recall(
+        cue=fact.cue,
+        answer=fact.object,
+        note=fact.line,
+        topic=None if gives_away else fact.topic,
+        reading=point.reading,
+        answer_reading=point.answer,
+    )
+    shown = answer & {term for line in screen for term in line.reading.gist.terms}
+    if 2 * len(shown) > len(answer) or any(recalls(recall, line.reading) for line in screen):
+        return None
+    return recall
+
+
+def neglected(scene: Scene) -> Topic | None:
+    """The topic that the room was working on and has left, if it has not been reminded since."""
+    return scene.once(_neglected) if scene.agenda and not scene.quiet else None
+
+
+def _neglected(scene: Scene) -> Topic | None:
+    lines = [line for line in scene.lines if scene.now - line.at < _SITTING]
+    earlier, latest = lines[:-ADRIFT], lines[-ADRIFT:]
+    if scene.invited and scene.agenda.current and not any(map(has_substance, latest)):
+        return scene.agenda.current[0]
+    if sum(is_idle(line) or has_substance(line) for line in latest) < ADRIFT - 2:
+        return None
+    if any(_topic_of(line, scene) for line in reversed(latest)):
+        return None
+    work = [(at, topic) for at, line in enumerate(earlier) if (topic := _topic_of(line, scene))]
+    if not work:
+        return None
+    last, topic = work[-1]
+    reminded = _STEERED in scene.raised and scene.heard - scene.raised[_STEERED] < len(lines) - last
+    # A topic's name and notes do not cover all that belongs to it, so its own talk counts too.
+    follows_on = any(
+        on_topic(earlier[at].reading, line.reading)
+        for line in filter(has_substance, latest)
+        for at, _ in work
+    )
+    if reminded or follows_on:
+        return None
+    current = scene.agenda.current
+    return topic if topic in current or not current else current[0]
+
+
+def steering(focus: Thesis | Drift) -> str | None:
+    """The mark of a turn that names the topic, so that one drift gets one reminder."""
+    return _STEERED if focus.topic else None
+
+
+def _topic_of(line: Line, scene: Scene) -> Topic | None:
+    return scene.agenda.topic_of(line.reading) if scene.is_work(line) else None
