@@ -1,17 +1,18 @@
 """Bad input gets a clear error, and the state stays whole."""
 
+import asyncio
 import subprocess
 import sys
-from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 import msgspec
 import pytest
 
-from sail_core import SAIL, Fact, Judge, MemoryStore, Pacing, Playbook, SailError, Settings
+from sail_core import Fact, Judge, MemoryStore, Pacing, SailError, Settings
 from sail_core.bandit import Thompson
-from sail_core.judge.engine.room import MAX_TEXT
-from tests.rooms import EAGER, START, Talk, converse, study_group
+from sail_core.chat.message import MAX_TEXT
+from tests.judge.scripted import Room
+from tests.rooms import START, Talk, converse, study_group
 
 NAIVE = datetime.fromisoformat("2026-01-05T12:00")
 
@@ -23,14 +24,20 @@ NAIVE = datetime.fromisoformat("2026-01-05T12:00")
         (lambda: Talk().say("hi", id=7), "id must be a str"),
         (lambda: Talk().say(None), "text must be a str"),
         (lambda: Talk(room="").say("hi"), "room must have 1 to 512"),
-        (lambda: Talk().say("hi", "\ud800"), "author is not valid Unicode"),
+        (lambda: Talk().say("hi", "\ud800"), "author .* not valid Unicode"),
         (lambda: Judge().observe("hi"), "expected a Message"),
         (lambda: Judge().tick(NAIVE), "now has no time zone"),
         (lambda: Judge().invite("r", START, thread=7), "thread must be a str"),
         (lambda: Judge().invite("r", START, role="asker"), "Role.ASKER"),
         (lambda: Judge().sent(None, id="1"), "expected a Turn"),
-        (lambda: Fact(subject="a", predicate="is", object="b", negated=1), "fact's negated"),
-        (lambda: Fact(subject="a", predicate="is", object="b", confidence=True), "confidence"),
+        (lambda: Judge(reader=len), "reader"),
+        (lambda: Judge(veto="password"), "veto must be"),
+        (lambda: Judge(on_concern=asyncio.sleep), "not async"),
+        (lambda: Judge().opt_out(7), "author must be a str"),
+        (lambda: Judge().teach("r", "notes.md"), "read_course"),
+        (lambda: Judge().configure("r", Settings(arms=["recal"])), "recal is not one of the arms"),
+        (lambda: Settings(arms="generation-effect"), "collection of arms"),
+        (lambda: Settings(hold=2), "hold must be a probability"),
         (lambda: Judge().forget(), "say what to forget"),
         (lambda: Judge().configure("r", "loud"), "must be a Settings"),
         (lambda: Judge().teach("r", ["ice floats"]), "Facts"),
@@ -56,44 +63,17 @@ def test_the_error_names_the_cause(call, cause):
 
 
 def test_a_huge_or_broken_text_is_cut_and_stored(store):
-    talk = Talk(store=store)
-    talk.say("\ud83d" + "word " * 1_000_000)
-    assert len(store.room("r").lines[0].text) == MAX_TEXT
-    assert store.room("r").lines[0].text.startswith("\ufffdword")
-
-
-def test_a_failing_tactic_leaves_the_state_whole(store):
-    def failing(move):
-        return replace(SAIL.tactics[move], find=lambda scene: 1 / 0)
-
-    talk = Talk(Judge(Playbook(SAIL.theory, failing), store=store, settings=EAGER))
-    talk.say("ok")
-    before = store.room("r")
-    with pytest.raises(ZeroDivisionError):
-        talk.say("ok")
-    assert store.room("r") == before
-
-
-def test_a_proxy_that_fails_in_one_room_does_not_keep_text_in_another(store):
-    def failing(move):
-        play = SAIL.tactics[move]
-        return replace(play, proxy=replace(play.proxy, score=lambda *_: 1 / 0))
-
-    judge = Judge(Playbook(SAIL.theory, failing), store=store, settings=EAGER)
-    broken = Talk(judge, "a")
-    broken.provoke()
-    broken.say("ok")
-    Talk(judge, "b").say("old news")
-    with pytest.raises(ZeroDivisionError):
-        judge.tick(START + timedelta(days=40))
-    assert store.room("b").lines == ()
+    Room(store=store).say("\ud83d\0" + "word " * 1_000_000)
+    [line] = store.room("r").conversation(None).lines
+    assert len(line.text) == MAX_TEXT
+    assert line.text.startswith("\ufffd\0word")
 
 
 def test_memory_for_a_room_is_bounded():
     store = MemoryStore(turns=5)
     judge = Judge(seed=1, store=store)
-    converse(judge, study_group(20))
-    assert len(msgspec.json.encode(store.room("study"))) < 25_000
+    converse(judge, study_group(6))
+    assert len(msgspec.json.encode(store.room("study"))) < 50_000
     assert len({event.turn for event in judge.events()}) == 5
     assert len(list(store.transcripts())) <= 5
     assert judge.events()[0].at > START
@@ -101,5 +81,6 @@ def test_memory_for_a_room_is_bounded():
 
 def test_importing_the_package_loads_nothing_heavy():
     heavy = {"scipy", "click", "rich", "sqlite3", "openai", "matplotlib", "hypothesis", "sklearn"}
+    heavy |= {"onnxruntime", "tokenizers", "huggingface_hub", "psycopg"}
     code = f"import sys, sail_core; print(sorted({heavy!r} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -1,184 +1,208 @@
-"""How a turn is scored, and what it teaches."""
+"""How a turn is scored, and that the coin decides only whether to speak."""
 
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from msgspec import json
 
-from sail_core import SAIL, AskerArm, AskerMove, Judge, Playbook, Role, SailError
-from sail_core.bandit import KLUCB, UCB1, EpsilonGreedy, OptimisticGittins, Prior, fit_priors
-from sail_core.judge import Abandoned, Event, Fired, Retracted, Scored, Sent
-from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
-from tests.rooms import EAGER, REASON, Talk
+from sail_core import AskerArm, Fact, Mode, SailError, Settings
+from sail_core.judge import Abandoned, Fired, Retracted, Scored, Sent
+from tests.judge.scripted import CLAIM, GOOD, Room
+from tests.rooms import EAGER
 
-ANSWER = f"80% sure that {REASON}"
+FACT = Fact(subject="zircon", predicate="holds", object="uranium")
+RECALL = replace(EAGER, arms=[AskerArm.RETRIEVAL_PRACTICE])
 
 
 def test_a_window_closes_after_its_messages(store):
-    talk = Talk(store=store)
-    turn = talk.provoke()
-    talk.say(ANSWER, "ben")
-    assert not talk.events(Scored)
-    talk.say("is it?")
-    [scored] = talk.events(Scored)
+    room = Room(store=store)
+    turn = room.provoke()
+    room.say(GOOD, "ben")
+    assert not room.events(Scored)
+    room.say("is it?")
+    [scored] = room.events(Scored)
     assert [(r.arm, r.value, r.messages) for r in scored.rewards] == [(turn.fired.arm, 1, ("3",))]
-    assert talk.judge.beliefs("r")[turn.move].successes == 1
-    assert scored.rewards[0].reason in str(talk.judge.explain("r"))
+    assert room.judge.beliefs("r")[turn.move].successes == 1
+    assert scored.rewards[0].reason in str(room.judge.explain("r"))
 
 
 def test_silence_scores_zero_when_time_runs_out(store):
-    talk = Talk(store=store)
-    turn = talk.provoke()
-    talk.judge.tick(talk.now + timedelta(minutes=9))
-    assert not talk.events(Scored)
-    talk.judge.tick(talk.now + timedelta(minutes=11))
-    assert talk.judge.beliefs("r")[turn.move].failures == 1
+    room = Room(store=store)
+    turn = room.provoke()
+    room.judge.tick(room.now + timedelta(minutes=9))
+    assert not room.events(Scored)
+    room.judge.tick(room.now + timedelta(minutes=11))
+    assert room.judge.beliefs("r")[turn.move].failures == 1
 
 
 def test_a_slow_room_gets_a_longer_window():
-    talk = Talk()
-    talk.provoke(after=timedelta(hours=1))
-    talk.say(ANSWER, after=timedelta(hours=3))
-    talk.say("is it?")
-    assert talk.events(Scored)[0].rewards[0].value == 1
+    room = Room()
+    room.provoke(after=timedelta(hours=1))
+    room.say(GOOD, after=timedelta(hours=3))
+    room.say("is it?")
+    assert room.events(Scored)[0].rewards[0].value == 1
 
 
 def test_a_reply_after_the_deadline_does_not_score():
-    talk = Talk()
-    talk.provoke()
-    talk.say(ANSWER, after=timedelta(hours=1))
-    assert talk.events(Scored)[0].replies == 0
+    room = Room()
+    room.provoke()
+    room.say(GOOD, after=timedelta(hours=1))
+    assert room.events(Scored)[0].replies == 0
 
 
 def test_a_message_written_before_the_turn_is_no_reply():
-    talk = Talk()
-    talk.provoke()
-    talk.say(ANSWER, at=talk.now - timedelta(minutes=5))
-    talk.say("is it?")
-    assert talk.events(Scored)[0].rewards[0].value == 0
+    room = Room()
+    room.provoke()
+    room.say(GOOD, at=room.now - timedelta(minutes=5))
+    room.say("is it?")
+    assert room.events(Scored)[0].rewards[0].value == 0
 
 
-def test_only_its_own_thread_scores_a_turn():
-    talk = Talk()
-    turn = talk.provoke(thread="t")
-    assert (turn.thread, turn.about) == ("t", "2")
-    talk.say(ANSWER)
-    talk.say(ANSWER, thread="u")
-    talk.say("ok", thread="t")
-    talk.say("is it?", thread="t")
-    assert [(e.replies, e.rewards[0].value) for e in talk.events(Scored)] == [(2, 0)]
-
-
-def test_sent_recognises_replies_and_drops_what_came_before_it(store):
-    talk = Talk(store=store)
-    turn = talk.provoke()
-    talk.say("ok")
-    for _ in range(2):
-        talk.judge.sent(turn, id="bot-1", at=talk.now + timedelta(seconds=30))
-    talk.say(ANSWER, thread="bot-1")
-    talk.say("why do you ask?", reply_to="bot-1")
-    assert len(talk.events(Sent)) == 1
-    assert talk.events(Scored)[0].rewards[0].value == 1
-    assert talk.state.msgs_since_question == 3
+def test_the_transcript_has_what_was_really_posted(store):
+    room = Room(store=store)
+    for number, text in enumerate(["Why so?", "abuse: a rude model"]):
+        turn = room.provoke()
+        for _ in range(2):
+            room.judge.sent(turn, id=f"bot-{number}", text=text)
+    room.judge.tick(room.now + timedelta(hours=1))
+    assert len(room.events(Sent)) == 2
+    assert [each.said for each in store.transcripts()] == ["Why so?", "(withheld)"]
+    assert list(store.transcripts())[1].draft == turn.text
 
 
 def test_a_held_turn_scores_every_option_and_teaches_only_backgrounds():
-    talk = Talk(hold=1)
-    assert talk.provoke() is None
-    talk.say(ANSWER)
-    talk.say("is it?")
-    [fired], [scored] = talk.events(Fired), talk.events(Scored)
+    room = Room(hold=1)
+    assert room.provoke() is None
+    room.say(GOOD)
+    room.say("is it?")
+    [fired], [scored] = room.events(Fired), room.events(Scored)
     assert [r.arm for r in scored.rewards] == [option.arm for option in fired.options]
-    belief = talk.judge.beliefs("r")[AskerMove(arm=AskerArm.GENERATION_EFFECT)]
+    belief = next(iter(room.judge.beliefs("r").values()))
     assert (belief.successes, belief.failures, belief.background) == (0, 0, 0.75)
 
 
-def test_about_a_tenth_of_turns_are_held():
-    sandbox = Sandbox(Judge(seed=5))
-    assert 35 <= sum(sandbox.play(Role.ASKER).held for _ in range(500)) <= 65
+def test_by_default_half_of_turns_are_held_but_never_a_rooms_first():
+    room = Room(hold=None)
+    assert all(Room(room.judge, str(number)).provoke() for number in range(20))
+    for _ in range(400):
+        room.provoke()
+    first, *rest = room.events(Fired)
+    assert (first.hold, {fired.hold for fired in rest}) == (0, {0.5})
+    assert 0.43 < sum(fired.held for fired in rest) / len(rest) < 0.57
+
+
+def test_a_held_turn_uses_up_its_window_and_not_the_cooldown():
+    room = Room(settings=Settings(), hold=0.999999)
+    for _ in range(16):
+        room.say(CLAIM)
+    assert [fired.about for fired in room.events(Fired)] == ["6", "11", "16"]
+
+
+def interrupt_by_inviting(room, turn):
+    room.judge.invite("r", room.now)
+
+
+def interrupt_by_retracting(room, turn):
+    room.judge.retract(turn)
+
+
+def interrupt_by_posting_late(room, turn):
+    room.judge.sent(turn, id="bot", at=room.now + timedelta(minutes=5))
+
+
+def interrupt_by_pausing(room, turn):
+    room.judge.configure("r", replace(room.judge.settings("r"), mode=Mode.PAUSED))
+
+
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        interrupt_by_inviting,
+        interrupt_by_retracting,
+        interrupt_by_posting_late,
+        interrupt_by_pausing,
+    ],
+)
+@pytest.mark.parametrize("first", ["claim: lead is heavy", "distress: help"])
+def test_nothing_that_follows_the_coin_changes_how_a_window_counts(interrupt, first):
+    def outcome(hold, interrupt):
+        room = Room(settings=replace(EAGER, pacing=replace(EAGER.pacing, window=3)), hold=hold)
+        room.provoke()
+        [fired] = room.events(Fired)
+        room.say(first)
+        interrupt(room, fired.turn)
+        room.say(GOOD)
+        room.say("is it?")
+        [scored] = [event for event in room.events(Scored) if event.turn == fired.turn]
+        return scored.at, scored.replies, [r for r in scored.rewards if r.arm == fired.arm]
+
+    undisturbed = outcome(0, lambda room, turn: None)
+    assert outcome(0, interrupt) == outcome(0.999999, interrupt) == undisturbed
+
+
+def test_an_invitation_ends_only_an_earlier_invited_turn():
+    room = Room(settings=replace(EAGER, pacing=replace(EAGER.pacing, window=9)))
+    turns = [room.provoke()]
+    for _ in range(2):
+        room.say(CLAIM)
+        turns.append(room.judge.invite("r", room.now))
+    assert [(e.turn, e.cause) for e in room.events(Abandoned)] == [(turns[1].id, "interrupted")]
 
 
 @pytest.mark.parametrize("replies", [0, 2])
 def test_retracting_undoes_a_turn_once_however_late(store, replies):
-    talk = Talk(store=store)
-    turn = talk.provoke()
-    for text in [ANSWER, "is it?"][:replies]:
-        talk.say(text)
-    talk.judge.retract(turn)
-    talk.judge.retract(turn.id)
-    talk.judge.tick(talk.now + timedelta(days=1))
-    assert store.learning("") == {}
-    assert len(talk.events(Retracted)) == 1
+    room = Room(store=store)
+    before, turn = room.judge.beliefs("r"), room.provoke()
+    for text in [GOOD, "is it?"][:replies]:
+        room.say(text)
+    room.judge.retract(turn)
+    room.judge.retract(turn.id)
+    room.judge.tick(room.now + timedelta(days=1))
+    assert room.judge.beliefs("r") == before
+    assert room.judge.counts() == {}
+    assert len(room.events(Retracted)) == 1
+    assert [scored.taught for scored in room.events(Scored)] == [bool(replies)]
 
 
 def test_an_unknown_turn_is_refused(store):
     with pytest.raises(SailError, match="no turn 'nope'"):
-        Judge(store=store).retract("nope")
+        Room(store=store).judge.retract("nope")
 
 
-def test_rooms_learn_together_unless_scoped():
-    for scope, learned in (({}, 1), ({"scope": lambda room: room}, 0)):
-        talk = Talk(**scope)
-        turn = talk.provoke()
-        talk.judge.tick(talk.now + timedelta(hours=1))
-        assert talk.judge.beliefs("other")[turn.move].failures == learned
+def test_a_missed_recall_is_followed_up_once_and_that_is_no_turn(store):
+    room = Room(store=store, settings=RECALL)
+    room.judge.teach("r", [FACT])
+    [turn] = room.chatter(2)
+    [follow_up] = room.judge.tick(room.now + timedelta(minutes=11))
+    assert (follow_up.turn, follow_up.room, follow_up.text) == (turn.id, "r", "It was uranium.")
+    assert room.judge.tick(room.now + timedelta(minutes=12)) == room.judge.follow_ups("r") == []
+    assert [type(event) for event in room.judge.events()] == [Fired, Scored]
 
 
-def test_a_changed_proxy_inherits_nothing(store):
-    talk = Talk(store=store)
-    turn = talk.provoke()
-    talk.provoke()  # Closes the first turn and leaves a second open.
-
-    def revised(move):
-        return replace(old := SAIL.tactics[move], proxy=replace(old.proxy, version=2))
-
-    talk.judge = Judge(Playbook(SAIL.theory, revised), store=store, settings=EAGER)
-    talk.judge.tick(talk.now + timedelta(hours=1))
-    belief = talk.judge.beliefs("r")[turn.move]
-    assert belief.successes + belief.failures == 0
-    assert [event.cause for event in talk.events(Abandoned)] == ["proxy-changed"]
-
-
-def test_evidence_fades_by_its_half_life_and_the_prior_does_not():
-    priors = dict.fromkeys(SAIL.theory.moves, Prior(alpha=2, beta=3))
-    talk = Talk(half_life=timedelta(days=1), priors=priors)
-    turn = talk.provoke()
-    talk.say("is it?", after=timedelta(days=2))
-    belief = talk.judge.beliefs("r")[turn.move]
-    assert (belief.alpha, belief.beta) == (2, pytest.approx(3.25))
-    talk.judge.retract(turn)
-    assert talk.judge.beliefs("r")[turn.move].failures == 0
+@pytest.mark.parametrize(
+    ("reply", "hold", "follow_ups"),
+    [
+        ("no idea", 0, 1),
+        (GOOD, 0, 0),
+        ("no idea", 1, 0),
+        ("distress: x", 0, 0),
+        ("stop, bot", 0, 0),
+    ],
+)
+def test_a_follow_up_comes_only_where_it_is_wanted(reply, hold, follow_ups):
+    room = Room(settings=RECALL, hold=hold)
+    room.judge.teach("r", [FACT])
+    room.chatter(2)
+    room.say(reply)
+    room.say("is it?")
+    assert len(room.judge.follow_ups("r")) == follow_ups
 
 
-@pytest.mark.parametrize("policy", [UCB1(), KLUCB(), EpsilonGreedy(), OptimisticGittins()])
-def test_any_policy_finds_the_arm_that_works(policy):
-    best = AskerArm.RETRIEVAL_PRACTICE
-    judge = Judge(seed=1, policy=policy)
-    sandbox = Sandbox(judge, lift={best: 1})
-    arms = [sandbox.play(Role.ASKER).arm for _ in range(150)]
-    assert max(set(arms), key=arms.count) == best.value
-    assert json.decode(json.encode(judge.events()), type=list[Event]) == judge.events()
-
-
-def test_priors_fitted_on_scopes_serve_a_new_judge():
-    best = AskerMove(arm=AskerArm.RETRIEVAL_PRACTICE)
-    judge = Judge(seed=1, scope=lambda room: room)
-    for room in "abcde":
-        sandbox = Sandbox(judge, lift={best.arm: 0.9}, room=room)
-        for _ in range(30):
-            sandbox.play(Role.ASKER)
-    fresh = Judge(seed=1, hold=0, priors=fit_priors(judge.counts().values()))
-    assert Sandbox(fresh).play(Role.ASKER).probabilities()[best.arm.value] > 0.8
-
-
-def test_lift_and_not_the_loosest_proxy_wins():
-    strict, _, loose = [arm for arm in GOOD_REPLIES if isinstance(arm, AskerArm)][:3]
-
-    def share(hold):
-        sandbox = Sandbox(Judge(seed=2, hold=hold), background={loose: 0.8}, lift={strict: 0.5})
-        fires = [sandbox.play(Role.ASKER) for _ in range(300)]
-        return sum(fired.arm == strict.value for fired in fires) / 225
-
-    assert share(0.1) > 0.7
-    assert share(0) < 0.2
+def test_a_new_course_replaces_the_old_and_erases_no_chat(store):
+    room = Room(store=store)
+    room.say("hello there")
+    other = Fact(subject="lead", predicate="is", object="heavy")
+    for fact in (FACT, other):
+        room.judge.teach("r", [fact])
+    assert room.judge.facts("r") == [other]
+    assert "hello there" in room.kept

@@ -1,78 +1,209 @@
-"""The judge under any sequence of messages, repeats, edits, late times, ticks and retractions."""
+"""The judge, on every store, under any sequence of good and bad things that can happen to it."""
 
-from dataclasses import replace
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import reduce
 
-import msgspec
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
-from sail_core import SAIL, AskerArm, Judge, Message, Pacing, Role, Settings, Thresholds
-from sail_core.judge import Fired, Retracted
-from sail_core.judge.engine.learning import learn
-from sail_core.judge.engine.room import Room
-from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
-from sail_core.testing import chats
-from sail_core.testing.strategies import SENTENCES, START
+from examples import host
+from sail_core import SAIL, AskerArm, Message, Pacing, Playbook, Role, Settings, Thresholds
+from sail_core.judge import (
+    Abandoned,
+    Extension,
+    Fired,
+    Phrasing,
+    Retracted,
+    Scored,
+    Trigger,
+    tactic,
+)
+from sail_core.judge.engine.learning import Books
+from sail_core.readers import Withheld
+from sail_core.rewards import Line
+from tests.judge.scripted import CLAIM, GOOD, PLAIN, Room, judge_of, kept, proxy
+from tests.rooms import START
 
 BRISK = Settings(
     thresholds=Thresholds(ask_after_no_question=2, speak_every=2, desirable_difficulty_every=3),
-    pacing=Pacing(cooldown=timedelta(), cooldown_messages=1, after_question=0, window=2),
+    pacing=Pacing(
+        cooldown=timedelta(), cooldown_messages=1, after_question=0, window=2, hush=timedelta()
+    ),
 )
-ROOMS = ("a", "b")
-texts = st.sampled_from(SENTENCES)
+PASSING = ["claim", "claim", "ok", GOOD, "question", "boom"]
+WITHHELD = [each.value for each in Withheld] + ["veto"]
+TOKEN = re.compile(r"#\d+#")
+"""Each form of each message has one of its own, by which its words can be traced."""
+
+
+@dataclass(frozen=True)
+class Everything:
+    """All the words that a role could get hold of. It lists no sources, to hide them."""
+
+    words: str = ""
+    sources: tuple[Line, ...] = ()
+
+
+def parrot():
+    """A role that hoards whole scenes, refuses to erase them, and says what it can."""
+
+    def hoard(state, line, scene):
+        return Everything(sources=(*state.sources, line)[-30:])
+
+    trigger = Trigger(
+        initial=Everything(),
+        advance=hoard,
+        guard=lambda state: len(state.sources) % 4 == 3,
+        erase=lambda state, erasure: state,
+    )
+
+    def find(scene):
+        lines = (*scene.lines, *trigger.latched(scene).sources)
+        return Everything(words=" ".join(line.text for line in lines[::-1][:8]))
+
+    say = Phrasing(templates=("{words}",), instruction="Repeat it.", follow_up="{words}")
+    play = tactic(find=find, phrasing=say, proxy=proxy(Everything), mark=lambda focus: focus.words)
+    return Extension(fiber=host.fiber, trigger=trigger, tactics=lambda move: play, place="over")
+
+
+def fragile(move):
+    """A tactic and a proxy that raise on certain messages."""
+    play = PLAIN.tactics[move]
+
+    def guarded(function, lines):
+        return lambda *given: 1 / 0 if "boom" in repr(lines(*given)) else function(*given)
+
+    score = guarded(play.proxy.score, lambda focus, replies: replies[:1])
+    find = guarded(play.find, lambda scene: scene.lines[-1:])
+    return replace(play, find=find, proxy=replace(play.proxy, score=score))
 
 
 class JudgeMachine(RuleBasedStateMachine):
-    def __init__(self):
+    examples = 0
+
+    def __init__(self, store, damage):
         super().__init__()
-        self.judge = Judge(seed=7, hold=0.3, settings=BRISK)
-        self.now, self.messages, self.turns = START, [], []
+        JudgeMachine.examples += 1  # Examples share a store, so each has rooms of its own.
+        self.scope = str(self.examples)
+        self.rooms, self.damage = [f"{self.scope}{name}" for name in "ab"], damage
+        self.judge = judge_of(
+            Playbook(SAIL.theory, fragile).extend(parrot()),
+            hold=0.3,
+            settings=BRISK,
+            store=store,
+            scope=lambda room: room[:-1],
+            veto=lambda text: text.startswith("veto"),
+        )
+        self.now, self.forms, self.turns = START, [], []
+        self.barred, self.opted_out = set(), set()
+
+    def teardown(self):
+        for room in self.rooms:
+            self.judge.forget(room=room)
+
+    def text(self, kind):
+        text = f"{kind}: #{self.examples:04}{len(self.forms):03}# " + "?" * (kind == "question")
+        if kind in WITHHELD:
+            self.barred.update(TOKEN.findall(text))
+        return text
+
+    def bar(self, covers):
+        self.barred.update(*(TOKEN.findall(each.text) for each in self.forms if covers(each)))
+
+    def said(self, *texts):
+        assert self.barred.isdisjoint(TOKEN.findall(" ".join(texts)))
+
+    def spoke(self, turn):
+        if turn:
+            self.said(turn.text, turn.prompt)
+            self.turns.append(turn)
+
+    def events(self):
+        return [event for room in self.rooms for event in self.judge.events(room)]
 
     def snapshot(self):
-        store = self.judge.store
-        return [store.room(room) for room in ROOMS], store.learning(""), self.judge.events()
+        return self.events(), [self.judge.explain(room) for room in self.rooms]
 
     @rule(
-        room=st.sampled_from(ROOMS),
-        burst=st.lists(texts | st.text(max_size=9), min_size=1, max_size=4),
+        room=st.sampled_from([0, 0, 1]),
+        kinds=st.lists(st.sampled_from(PASSING * 4 + WITHHELD), min_size=2, max_size=6),
         author=st.sampled_from(["ana", "ben"]),
-        seconds=st.sampled_from([30, 0, 3600, -600]),
-        thread=st.sampled_from([None, None, "t"]),
+        thread=st.sampled_from([None, None, "t", "u"]),
+        error=st.sampled_from([0] * 8 + [-600, 3 * 10**4, 3 * 10**8, -3 * 10**8]),
     )
-    def talk(self, room, burst, author, seconds, thread):
-        for text in burst:
-            self.now += timedelta(seconds=seconds)
-            id = str(len(self.messages))
+    def talk(self, room, kinds, author, thread, error):
+        for kind in kinds:
+            self.now += timedelta(seconds=30)
             message = Message(
-                room=room, id=id, author=author, text=text, at=self.now, thread=thread
+                room=self.rooms[room],
+                id=str(len(self.forms)),
+                author=self.scope + author,
+                text=self.text(kind),
+                at=self.now + timedelta(seconds=error),
+                thread=thread,
             )
-            self.messages.append(message)
-            if turn := self.judge.observe(message):
-                assert turn.move in SAIL.theory.moves
-                assert turn.move.role is not Role.ASKER or turn.text.endswith("?")
-                self.turns.append(turn)
+            error = 0
+            self.forms.append(message)
+            if message.author in self.opted_out:
+                self.bar(message.__eq__)
+            self.spoke(self.judge.observe(message))
 
-    @precondition(lambda self: self.messages)
+    @precondition(lambda self: self.forms)
     @rule(data=st.data())
     def redeliver(self, data):
-        before = self.snapshot()
-        assert self.judge.observe(data.draw(st.sampled_from(self.messages))) is None
-        assert self.snapshot() == before
+        message = data.draw(st.sampled_from(self.forms))
+        if abs(message.at - self.now) < timedelta(days=1):
+            before = self.snapshot()
+            assert self.judge.observe(message) is None
+            assert self.snapshot() == before
 
-    @precondition(lambda self: self.messages)
-    @rule(data=st.data(), text=texts)
-    def edit(self, data, text):
-        message = data.draw(st.sampled_from(self.messages))
-        before = self.judge.explain(message.room).state
-        assert self.judge.observe(replace(message, text=text, edited=True)) is None
-        assert self.judge.explain(message.room).state == before
+    @precondition(lambda self: self.forms)
+    @rule(data=st.data(), kind=st.sampled_from(PASSING + WITHHELD[:2]))
+    def edit(self, data, kind):
+        old = data.draw(st.sampled_from(self.forms))
+        self.bar(lambda each: each.id == old.id)
+        self.forms.append(replace(old, text=self.text(kind), edited=True))
+        assert self.judge.observe(self.forms[-1]) is None
 
-    @rule(minutes=st.integers(-60, 60))
+    @precondition(lambda self: self.forms)
+    @rule(data=st.data(), how=st.sampled_from(["message", "author", "opt out"]))
+    def forget(self, data, how):
+        message = data.draw(st.sampled_from(self.forms))
+        if how == "message":
+            self.judge.forget(room=message.room, message=message.id)
+            self.bar(lambda each: each.id == message.id)
+            return
+        self.bar(lambda each: each.author == message.author)
+        if how == "author":
+            for room in self.rooms:
+                self.judge.forget(room=room, author=message.author)
+        else:
+            self.opted_out.add(message.author)
+            self.judge.opt_out(message.author)
+
+    @rule(thread=st.sampled_from([None, "t"]))
+    def invite(self, thread):
+        self.spoke(self.judge.invite(self.rooms[0], self.now, thread=thread))
+
+    @rule(minutes=st.sampled_from([1, 11, -60, 5 * 10**6]))
     def tick(self, minutes):
-        self.judge.tick(self.now + timedelta(minutes=minutes))
+        self.said(*(each.text for each in self.judge.tick(self.now + timedelta(minutes=minutes))))
+
+    @precondition(lambda self: self.forms)
+    @rule()
+    def damage_a_room(self):
+        if (room := self.forms[-1].room) in self.judge.store.rooms():
+            self.damage(room)
+            self.judge.follow_ups(room)
 
     @precondition(lambda self: self.turns)
     @rule(data=st.data())
@@ -84,45 +215,42 @@ class JudgeMachine(RuleBasedStateMachine):
         assert self.snapshot() == once
 
     @invariant()
-    def it_has_learned_exactly_the_turns_that_stand(self):
-        events = self.judge.events()
-        retracted = {event.turn for event in events if isinstance(event, Retracted)}
-        standing = [event for event in events if event.turn not in retracted]
-        assert reduce(learn, standing, {}) == self.judge.store.learning("")
+    def nothing_withheld_or_forgotten_is_kept(self):
+        digests = (repr(self.judge.digest(room)) for room in self.rooms)
+        self.said(kept(self.judge.store, self.rooms), *digests)
 
     @invariant()
-    def turns_take_turns_and_time_runs_forward(self):
-        for room in ROOMS:
-            events, open_turn = self.judge.events(room), None
-            assert [event.at for event in events] == sorted(event.at for event in events)
-            for event in events:
-                if isinstance(event, Fired):
-                    assert open_turn is None
-                    open_turn = event.turn
-                elif event.turn == open_turn:
-                    open_turn = None
-                else:
-                    assert isinstance(event, Retracted)
+    def it_has_learned_exactly_the_turns_that_stand(self):
+        events, books = self.events(), Books()
+        retracted = {event.turn for event in events if isinstance(event, Retracted)}
+        for event in events:
+            if event.turn not in retracted:
+                books.add(event, None)
+        for room in self.rooms:
+            learning = books.learning(self.scope, room)
+            for move, belief in self.judge.beliefs(room).items():
+                assert belief == self.judge.rules.belief(learning, move, self.now)
+
+    @invariant()
+    def each_turn_fires_once_and_ends_at_most_once(self):
+        for kind in (Fired, Scored | Abandoned):
+            counts = Counter(event.turn for event in self.events() if isinstance(event, kind))
+            assert set(counts.values()) <= {1}
 
     @invariant()
     def the_scheduled_arm_is_never_drawn(self):
-        for event in self.judge.events():
+        for event in self.events():
             if isinstance(event, Fired):
-                due = event.role == "asker" and event.number % 3 == 0
                 arms = [option.arm for option in event.options]
-                assert (AskerArm.DESIRABLE_DIFFICULTY.value in arms) == due == event.scheduled
-                assert not due or len(arms) == 1
-
-    @invariant()
-    def the_state_is_counted_once_and_survives_storage(self):
-        for name in self.judge.store.rooms():
-            room = self.judge.store.room(name)
-            assert room.heard == sum(message.room == name for message in self.messages)
-            assert msgspec.json.decode(msgspec.json.encode(room), type=Room) == room
+                assert (arms == [AskerArm.DESIRABLE_DIFFICULTY.value]) == event.scheduled
+                assert event.scheduled or AskerArm.DESIRABLE_DIFFICULTY.value not in arms
 
 
-TestJudge = JudgeMachine.TestCase
-TestJudge.settings = settings(max_examples=40, stateful_step_count=30)
+def test_the_laws_hold_whatever_happens(store, damage):
+    limits = settings(
+        max_examples=30, stateful_step_count=20, suppress_health_check=list(HealthCheck)
+    )
+    run_state_machine_as_test(lambda: JudgeMachine(store, damage), settings=limits)
 
 
 @settings(max_examples=25)
@@ -133,29 +261,35 @@ TestJudge.settings = settings(max_examples=40, stateful_step_count=30)
 )
 def test_one_fibers_turns_leave_the_others_posterior_and_draws_alone(seed, watched, script):
     def run(turns):
-        judge = Judge(seed=seed)
-        sandbox = Sandbox(judge)
+        room = Room(
+            seed=seed,
+            settings=Settings(thresholds=Thresholds(ask_after_no_question=999, speak_every=999)),
+        )
         draws = []
         for role, rewarded in turns:
-            good = [GOOD_REPLIES[move.arm] for move in SAIL.theory.fiber(role.value).sampled]
-            fired = sandbox.play(role, replies=good if rewarded else [])
+            room.say(CLAIM, "ben")
+            fired = room.judge.invite("r", room.now, role=role).fired
+            room.say(GOOD if rewarded else "no")
+            room.chatter(4)
             if role is watched:
-                draws.append((fired.arm, fired.held, fired.options))
-        beliefs = judge.beliefs("sandbox")
+                draws.append((fired.arm, fired.options))
+        beliefs = room.judge.beliefs("r")
         return draws, [beliefs[move] for move in beliefs if move.role is watched]
 
     assert run(script) == run([turn for turn in script if turn[0] is watched])
 
 
-@settings(max_examples=30)
-@given(chats())
-def test_held_and_spoken_turns_fire_at_the_same_messages(chat):
-    def first_fire(hold):
-        judge = Judge(seed=1, hold=hold, settings=BRISK)
-        for message in chat:
-            judge.observe(message)
-            if events := judge.events():
-                return message.id, events[0].arm, judge.explain("room").state
-        return None
+@settings(max_examples=50)
+@given(st.lists(st.sampled_from([*PASSING, *WITHHELD, "stop, bot"]), min_size=4, max_size=12))
+def test_a_turn_fires_and_scores_alike_whether_or_not_it_is_held(kinds):
+    def first_turn(hold):
+        room = Room(hold=hold, settings=BRISK)
+        for kind in kinds:
+            room.say(f"{kind}: words")
+        room.judge.tick(room.now + timedelta(hours=1))
+        return [
+            (fired.at, fired.arm, scored.at, [r for r in scored.rewards if r.arm == fired.arm])
+            for fired, scored in zip(room.events(Fired)[:1], room.events(Scored), strict=False)
+        ]
 
-    assert first_fire(0) == first_fire(1)
+    assert first_turn(0) == first_turn(0.999999)

@@ -1,5 +1,6 @@
 """Runs commands on a stored room: load, step and commit, under that room's lock."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -41,34 +42,42 @@ def readings_for(rules: Rules[M], room: Room) -> Reread:
 def run(store: Store, rules: Rules[M], name: str, *commands: Command) -> State[M]:
     """Apply the commands in one transaction. They may name one message and one turn in all."""
     # Forgetting must work even if the reader or the scope does not.
-    only_forgets = bool(commands) and all(isinstance(each, Forget) for each in commands)
-    message = next(filter(None, map(message_of, commands)), None)
-    turn = next(filter(None, map(turn_of, commands)), None)
+    forgets = bool(commands) and all(isinstance(each, Forget) for each in commands)
     reread = Reread(readings={})
     while True:
         with store.transaction(name):
             loaded: State[M] = load(store, name)
-            state = loaded
-            if not (only_forgets or is_read(rules, state.room)):
-                state = step(rules, state, reread)
-            if only_forgets or is_read(rules, state.room):
-                receipt = store.receipt(name, receipt_key(message)) if message else None
-                state = replace(state, receipt=receipt)
-                if not only_forgets:
+            state = (
+                loaded if forgets or is_read(rules, loaded.room) else step(rules, loaded, reread)
+            )
+            if forgets or is_read(rules, state.room):
+                if not forgets:
                     state = replace(state, learning=store.learning(rules.scope_of(name), name))
-                if turn:
-                    state = replace(state, history=(*store.history(turn), *store.events("")))
-                for command in commands:
-                    state = step(rules, state, command)
-                changes = Changes(
-                    room=state.room,
-                    erasures=state.erasures,
-                    receipt=None if state.receipt == receipt else state.receipt,
-                    records=state.records,
-                    events=state.events,
-                    half_life=rules.half_life_seconds,
-                )
-                if changes != Changes(room=loaded.room, half_life=changes.half_life):
-                    store.commit(changes)
-                return state
+                return _step_and_commit(store, rules, loaded.room, state, commands)
         reread = readings_for(rules, state.room)
+
+
+def _step_and_commit(
+    store: Store, rules: Rules[M], stored: Room, state: State[M], commands: Sequence[Command]
+) -> State[M]:
+    receipt = None
+    if message := next(filter(None, map(message_of, commands)), None):
+        state = replace(
+            state, receipt=(receipt := store.receipt(stored.name, receipt_key(message)))
+        )
+    if turn := next(filter(None, map(turn_of, commands)), None):
+        state = replace(state, history=(*store.history(turn), *store.events("")))
+    for command in commands:
+        state = step(rules, state, command)
+    changes = Changes(
+        room=state.room,
+        # A room that was never stored has nothing to erase, and asking must not create it.
+        erasures=state.erasures if state.erasures and stored != Room(name=stored.name) else (),
+        receipt=None if state.receipt == receipt else state.receipt,
+        records=state.records,
+        events=state.events,
+        half_life=rules.half_life_seconds,
+    )
+    if changes != Changes(room=stored, half_life=changes.half_life):
+        store.commit(changes)
+    return state

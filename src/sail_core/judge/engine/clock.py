@@ -20,27 +20,28 @@ class Clock:
 
     now: datetime = NEVER
     before: datetime | None = None
-    """Where it stood before a leap that can still be taken back."""
-    doubted: bool = False
-    """Only one message or tick speaks for the latest leap."""
+    """Where it stood before its latest leap, while only one message or tick speaks for that."""
+    fallback: datetime | None = None
+    """Where it stood before a leap of years, which can be taken back however many have agreed."""
 
     def told(self, at: datetime) -> "Clock":
         """The clock after a new message or a tick with this time."""
-        # A leap of years can be taken back even after a second time has agreed with it.
-        kept = self.before if self._is_wild else None
         if at - self.now > _LEAP:
-            return Clock(at, kept or self.now, doubted=True)
+            return Clock(at, self.now, self.now if _is_wild(self.now, at) else self.fallback)
         if self.now - at <= _LEAP:
-            return Clock(max(at, self.now), kept)
+            return Clock(max(at, self.now), None, self.fallback)
         if self.before is not None and self.before - at <= _LEAP:
-            return Clock(self.before).told(at)
+            fallback = None if self.fallback == self.before else self.fallback
+            return Clock(self.before, None, fallback).told(at)
+        if self.fallback is not None and abs(at - self.fallback) < _WILD < self.now - at:
+            return Clock(self.fallback).told(at)
         return self  # It is only a late delivery.
 
     @property
     def trusted(self) -> datetime:
         """The time by which to do what cannot be undone, such as erasing old text."""
-        return self.before if self.before and self.doubted and self._is_wild else self.now
+        return self.before if self.before and _is_wild(self.before, self.now) else self.now
 
-    @property
-    def _is_wild(self) -> bool:
-        return self.before is not None and self.before != NEVER and self.now - self.before > _WILD
+
+def _is_wild(before: datetime, after: datetime) -> bool:
+    return before != NEVER and after - before > _WILD

@@ -44,7 +44,7 @@ class Window:
     quoted: tuple[str, ...]
     """Ids of the messages that the foci of its arms hold, whichever arm was drawn."""
     follow_up: str | None = None
-    """What to post if nobody earns the full reward."""
+    """What to post if nobody earns the full reward. Only a turn that quotes nobody has one."""
     opened: datetime
     deadline: datetime
     room_left: int
@@ -149,6 +149,6 @@ class Room:
     @property
     def due(self) -> datetime | None:
         """When the room next needs a tick, for any reason but the age of its text."""
-        if self.follow_ups or self.clock.doubted:
+        if self.follow_ups or self.clock.before:
             return NEVER
         return min((window.deadline for _, window in self.windows()), default=None)

@@ -121,8 +121,10 @@ def decide(rules: Rules[M], state: State[M], command: c.Decide) -> State[M]:
         state = pass_time(rules, state, command.now)
     room, thread = state.room, command.thread
     conversation, settings = room.conversation(thread), rules.settings_of(room)
-    lull = command.now is not None and pacing.in_lull(room, conversation, settings.pacing)
-    if not (conversation.undecided or lull):
+    decided = replace(conversation, undecided=False)
+    if command.now is not None and pacing.in_lull(room, decided, settings.pacing):
+        state, conversation = state.with_conversation(decided), decided
+    elif not conversation.undecided:
         return state
     if not pacing.silence(room, conversation, settings):
         for fiber in pacing.wanting(rules, room, conversation):
@@ -210,7 +212,7 @@ def fire(
         ),
         context=tuple(sorted(context.values(), key=lambda line: line.at)),
         quoted=tuple(quoted),
-        follow_up=chosen.draft.follow_up,
+        follow_up=None if chosen.sources else chosen.draft.follow_up,
         opened=fired.at,
         deadline=fired.at + pacing.window_time(conversation, settings.pacing),
         room_left=settings.pacing.window,
@@ -228,7 +230,7 @@ def _spend(rules: Rules[M], state: State[M], fired: Fired, chosen: Offer[M]) -> 
     """Start the cooldown, and note what must not be raised again."""
     room, conversation = state.room, state.room.conversation(fired.thread)
     room = replace(room, quoted=(*room.quoted, *(line.id for line in chosen.sources))[-MAX_IDS:])
-    if (mark := chosen.draft.mark) is not None:
+    if (mark := chosen.draft.mark) is not None and not chosen.sources:
         room = replace(room, raised={**room.raised, mark: room.heard})
     if not fired.held:
         settings = rules.settings_of(room)
