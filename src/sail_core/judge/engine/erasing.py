@@ -93,13 +93,13 @@ def expire(rules: Rules[M], state: State[M]) -> State[M]:
     state = erase(rules, state, Erasure(before=cutoff))
     newest = room.newest or now  # A room that was rebuilt after damage does not know.
     oldest = cutoff if newest >= cutoff else None
-    horizon = min(cutoff, newest)
+    horizon = min(cutoff, newest, room.clock.fallback or now)
     return state.with_room(replace(state.room, oldest=oldest, newest=newest, horizon=horizon))
 
 
 def is_too_old(rules: Rules[M], room: Room, at: datetime) -> bool:
-    """Whether a message with no receipt is past its retention, or may have outlived its receipt."""
-    return at <= (room.horizon or NEVER) or room.clock.trusted - at >= rules.retention
+    """Whether a message with no receipt may have outlived its receipt, or is past its retention."""
+    return at <= (room.horizon or NEVER) or room.clock.told(at).trusted - at >= rules.retention
 
 
 def erase(rules: Rules[M], state: State[M], erasure: Erasure) -> State[M]:

@@ -1,7 +1,7 @@
 """What a room remembers as it listens: conversations, lines, counters, triggers and the time."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TypeVar
 
 from msgspec import structs
@@ -154,7 +154,6 @@ def set_clock(rules: Rules[M], state: State[M], at: datetime) -> State[M]:
         follow_ups=tuple(replace(each, at=min(each.at, now)) for each in room.follow_ups),
         oldest=room.oldest and min(room.oldest, now),
         newest=room.newest and min(room.newest, now),
-        horizon=room.horizon and min(room.horizon, now - timedelta.resolution),
     )
     return state.with_room(room)
 

@@ -71,10 +71,10 @@ def hear(rules: Rules[M], state: State[M], message: c.Hear) -> State[M]:
     arrival = classify(state.receipt, delivery)
     if arrival is Arrival.REPEAT:
         return state
-    if arrival is Arrival.NEW:
-        state = pass_time(rules, state, delivery.at)
     if state.receipt is None and erasing.is_too_old(rules, state.room, delivery.at):
         return state
+    if arrival is Arrival.NEW:
+        state = pass_time(rules, state, delivery.at)
     state = replace(state, receipt=signed(state.receipt, delivery), fresh=arrival is Arrival.NEW)
     state = erasing.keep_until_expiry(state, delivery.at)
     if arrival is Arrival.EDIT:
