@@ -63,7 +63,7 @@ def test_a_clock_that_was_years_out_for_a_while_comes_back():
     for _ in range(3):
         mistime(room, "message", 3650 * DAY)
     room.judge.tick(room.now + 3651 * DAY)
-    assert any(room.provoke() for _ in range(3))
+    assert any(room.say(CLAIM) for _ in range(3))
 
 
 def test_a_room_that_really_was_quiet_for_years_is_believed():

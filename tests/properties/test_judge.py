@@ -23,11 +23,13 @@ from sail_core.judge import (
     Fired,
     Phrasing,
     Retracted,
+    Rules,
     Scored,
     Trigger,
     tactic,
 )
 from sail_core.judge.engine.learning import Books
+from sail_core.judge.engine.receipts import receipt_key
 from sail_core.readers import Withheld
 from sail_core.rewards import Line
 from tests.judge.scripted import CLAIM, GOOD, PLAIN, Room, judge_of, kept, proxy
@@ -87,6 +89,13 @@ def fragile(move):
     return replace(play, find=find, proxy=replace(play.proxy, score=score))
 
 
+class SameDraws(Rules):
+    """Draws that do not depend on which example a room belongs to, so that examples can shrink."""
+
+    def random(self, stream, room, role, number):
+        return super().random(stream, room if stream == "id" else room[-1], role, number)
+
+
 class JudgeMachine(RuleBasedStateMachine):
     examples = 0
 
@@ -103,6 +112,7 @@ class JudgeMachine(RuleBasedStateMachine):
             scope=lambda room: room[:-1],
             veto=lambda text: text.startswith("veto"),
         )
+        self.judge.rules = SameDraws(**vars(self.judge.rules))
         self.now, self.forms, self.turns = START, [], []
         self.barred, self.opted_out = set(), set()
 
@@ -161,7 +171,7 @@ class JudgeMachine(RuleBasedStateMachine):
     @rule(data=st.data())
     def redeliver(self, data):
         message = data.draw(st.sampled_from(self.forms))
-        if abs(message.at - self.now) < timedelta(days=1):
+        if self.judge.store.receipt(message.room, receipt_key(message.id)):
             before = self.snapshot()
             assert self.judge.observe(message) is None
             assert self.snapshot() == before
@@ -248,7 +258,7 @@ class JudgeMachine(RuleBasedStateMachine):
 
 def test_the_laws_hold_whatever_happens(store, damage):
     limits = settings(
-        max_examples=30, stateful_step_count=20, suppress_health_check=list(HealthCheck)
+        max_examples=50, stateful_step_count=25, suppress_health_check=list(HealthCheck)
     )
     run_state_machine_as_test(lambda: JudgeMachine(store, damage), settings=limits)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from sail_core.bandit import CustomPolicy, checked_chances, checked_pick, record_of
 from sail_core.chat.line import Line
+from sail_core.judge.engine.erasure import lines_in
 from sail_core.judge.engine.events import Fired, Option
 from sail_core.judge.engine.learning import Learning
 from sail_core.judge.engine.pacing import guard_state, in_lull
@@ -85,11 +86,12 @@ def offer(rules: Rules[M], room: Room, view: Scene, move: M) -> Offer[M] | None:
         return None
     stored = msgspec.json.encode(focus).decode()
     # A role might hold someone's words without saying so. Forgetting has to reach those too.
-    unlisted = (line for line in view.lines if line not in focus.sources and holds(stored, line))
+    seen = (*view.lines, *lines_in(view.latched)) if view.latched else view.lines
+    unlisted = {line.id: line for line in seen if line not in focus.sources and holds(stored, line)}
     return Offer(
         move=move,
         focus=stored,
-        sources=(*focus.sources, *unlisted),
+        sources=(*focus.sources, *unlisted.values()),
         about=focus.sources[0].id if tactic.cites and focus.sources else None,
         draft=words,
     )
