@@ -34,6 +34,19 @@ def test_withheld_words_are_kept_nowhere_and_only_the_worrying_ones_are_reported
     assert concerns == ([("r", "3", kind)] if kind in WORRYING else [])
 
 
+@pytest.mark.parametrize("kind", [Withheld.DOUBTFUL, *WORRYING, Withheld.SOLICITATION])
+def test_of_withheld_replies_only_a_doubtful_one_can_earn_a_reward(kind):
+    room = Room()
+    room.provoke()
+    room.say(f"{kind.value}: {GOOD}", "ben")
+    assert "ben" not in room.kept
+    room.say("is it?")
+    [reward] = room.events(Scored)[0].rewards
+    assert (reward.value, reward.messages) == (
+        (1, ("3",)) if kind is Withheld.DOUBTFUL else (0, ())
+    )
+
+
 @pytest.mark.parametrize("kind", WORRYING)
 def test_distress_or_abuse_hushes_even_an_invitation_for_an_hour(kind):
     room = Room()

@@ -48,7 +48,7 @@ def hearing(rules: Rules[AnyMove], message: Message) -> c.Hear:
     arrived, text = delivery(message), readable(message.text)
     reading = screen(rules.reader, rules.veto, message.text)
     withheld = reading.withheld
-    if withheld is Withheld.UNSCREENED:
+    if withheld in (Withheld.UNSCREENED, Withheld.DOUBTFUL):
         text, reading = "", replace(reading, withheld=None, claim=None, question=None)
     line = None
     if reading.withheld is None:
@@ -67,7 +67,8 @@ def hearing(rules: Rules[AnyMove], message: Message) -> c.Hear:
         delivery=arrived,
         thread=message.thread,
         reply_to=message.reply_to,
-        line=line,
+        line=None if withheld is Withheld.DOUBTFUL else line,
+        wordless=line if withheld is Withheld.DOUBTFUL else None,
         withheld=withheld,
         pushback=bool(reading.pushback),
     )

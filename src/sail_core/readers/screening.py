@@ -21,7 +21,11 @@ def screen(reader: Reader, veto: Veto | None, text: str) -> Reading:
     reading = Reading(withheld=Withheld.UNREADABLE)
     try:
         reading = replace(reader.read(readable(text)), reader=reader.name)
-        if veto and reading.withheld in (None, Withheld.UNSCREENED) and veto(text):
+        if (
+            veto
+            and reading.withheld in (None, Withheld.UNSCREENED, Withheld.DOUBTFUL)
+            and veto(text)
+        ):
             reading = replace(reading, withheld=Withheld.VETOED)
     except Exception as error:
         # The error's own message might quote the text.

@@ -23,6 +23,8 @@ class Hear(_Command, frozen=True, kw_only=True):
     thread: str | None = None
     reply_to: str | None = None
     line: Line | None = None
+    wordless: Line | None = None
+    """For a message that is only doubtful: its reading without its text, to be graded at once."""
     withheld: Withheld | None = None
     pushback: bool = False
 

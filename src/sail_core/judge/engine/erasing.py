@@ -93,7 +93,7 @@ def expire(rules: Rules[M], state: State[M]) -> State[M]:
     state = erase(rules, state, Erasure(before=cutoff))
     newest = room.newest or now  # A room that was rebuilt after damage does not know.
     oldest = cutoff if newest >= cutoff else None
-    horizon = min(cutoff, newest, room.clock.fallback or now)
+    horizon = max(room.horizon or NEVER, min(cutoff, newest, room.clock.fallback or now))
     return state.with_room(replace(state.room, oldest=oldest, newest=newest, horizon=horizon))
 
 

@@ -5,7 +5,7 @@ function runs no model, so a shell asks what is `unread`, reads it outside the l
 readings back in a `Reread` command.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
@@ -17,6 +17,7 @@ from sail_core.chat.line import Line
 from sail_core.chat.reading import Reading
 from sail_core.judge.engine import erasing
 from sail_core.judge.engine.erasure import Erasure, lines_in, with_lines
+from sail_core.judge.engine.foci import with_material
 from sail_core.judge.engine.room import Conversation, Room, Window
 from sail_core.judge.engine.rules import Rules
 from sail_core.judge.engine.state import State
@@ -36,6 +37,15 @@ def unread(rules: Rules[M], room: Room) -> set[str]:
     name, topic = rules.reader.name, rules.settings_of(room).topic
     texts = {line.text for line in _lines(room) if line.reading.reader != name}
     texts.update(text for text, reading in room.syllabus.texts() if reading.reader != name)
+
+    def note(text: str, old: Reading) -> Reading:
+        if old.reader != name:
+            texts.add(text)
+        return old
+
+    for _, window in room.windows():
+        for watch in window.watches:
+            _with_material(watch.focus, note)
     if topic and not (room.topic and (room.topic.name, room.topic.reading.reader) == (topic, name)):
         texts.add(topic)
     return texts
@@ -64,7 +74,9 @@ def reread(rules: Rules[M], state: State[M], readings: Mapping[str, Reading]) ->
     def window(old: Window) -> Window:
         return replace(
             old,
-            watches=tuple(replace(watch, focus=stored(watch.focus)) for watch in old.watches),
+            watches=tuple(
+                replace(w, focus=_with_material(stored(w.focus), read)) for w in old.watches
+            ),
             context=tuple(map(line, old.context)),
             replies=tuple(map(line, old.replies)),
         )
@@ -92,6 +104,12 @@ def reread(rules: Rules[M], state: State[M], readings: Mapping[str, Reading]) ->
             triggers={role: stored(json) for role, json in room.triggers.items()},
         )
     )
+
+
+def _with_material(focus: str, read: Callable[[str, Reading], Reading]) -> str:
+    with suppress(MsgspecError):
+        return with_material(focus, read)
+    return focus
 
 
 def _lines(room: Room) -> Iterator[Line]:

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from sail_core.chat.course import Syllabus, Topic
 from sail_core.chat.line import Line
 from sail_core.judge.engine.clock import NEVER, Clock
+from sail_core.judge.engine.events import Reward
 from sail_core.judge.engine.settings import Settings
 from sail_core.judge.engine.turn import FollowUp
 
@@ -27,6 +28,8 @@ class Watch:
     """As JSON, since only the arm's proxy knows its type."""
     draft: str
     """What the bot says if it plays this arm."""
+    earned: Reward | None = None
+    """The best reward from a reply that was graded as it came, because it could not be kept."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -1,9 +1,13 @@
 """Runs a window's proxies, or ends it without them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 from typing import TypeVar
 
+from msgspec import structs
+
+from sail_core.chat.line import Line
 from sail_core.judge.engine.events import Abandoned, Cause, Reward, Transcript
 from sail_core.judge.engine.room import Watch, Window
 from sail_core.judge.engine.rules import Rules
@@ -28,29 +32,47 @@ def rewards(
     found = {}
     for watch in _scored(window):
         try:
-            move = rules.playbook.theory.decode(window.role, watch.arm)
-            score = (
-                Score(value=0, reason=_Why.PUSHBACK)
-                if window.pushback
-                else rules.playbook.tactics[move].proxy.rate(
-                    watch.focus, window.replies, draft=watch.draft
-                )
-            )
-            key = rules.key(move)
-            has_room = state.learning.may_share(
-                key, held=window.held, now=window.opened, half_life=rules.half_life_seconds
-            )
-            found[watch.arm] = Reward(
-                arm=watch.arm,
-                proxy=key[2],
-                value=float(score.value),
-                reason=score.why,
-                messages=tuple(line.id for line in score.evidence),
-                shared=in_company and has_room,
-            )
+            reward = _best(rules, window, watch, window.replies)
         except Exception as error:
             state = state.failed(f"the proxy of {watch.arm}", error)
+            continue
+        has_room = state.learning.may_share(
+            (window.role, reward.arm, reward.proxy),
+            held=window.held,
+            now=window.opened,
+            half_life=rules.half_life_seconds,
+        )
+        found[watch.arm] = structs.replace(reward, shared=in_company and has_room)
     return state, found
+
+
+def grade_now(rules: Rules[M], window: Window, reply: Line) -> Window:
+    """Credit a reply that may not be kept. The screen doubts many harmless ones, to be safe."""
+    graded = {}
+    for watch in _scored(window):
+        with suppress(Exception):  # A proxy that raises is reported when the window closes.
+            before = _best(rules, window, watch, window.replies)
+            after = _best(rules, window, watch, (*window.replies, reply))
+            if after.value > before.value:
+                graded[watch.arm] = replace(watch, earned=after)
+    return replace(window, watches=tuple(graded.get(each.arm, each) for each in window.watches))
+
+
+def _best(rules: Rules[M], window: Window, watch: Watch, replies: tuple[Line, ...]) -> Reward:
+    move = rules.playbook.theory.decode(window.role, watch.arm)
+    if window.pushback:
+        score = Score(value=0, reason=_Why.PUSHBACK)
+    else:
+        score = rules.playbook.tactics[move].proxy.rate(watch.focus, replies, draft=watch.draft)
+        if watch.earned is not None and watch.earned.value > score.value:
+            return watch.earned
+    return Reward(
+        arm=watch.arm,
+        proxy=rules.key(move)[2],
+        value=float(score.value),
+        reason=score.why,
+        messages=tuple(line.id for line in score.evidence),
+    )
 
 
 def transcript(room: str, window: Window) -> Transcript:

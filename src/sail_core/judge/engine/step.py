@@ -249,7 +249,7 @@ def _spend(rules: Rules[M], state: State[M], fired: Fired, chosen: Offer[M]) -> 
 
 
 def collect(rules: Rules[M], state: State[M], message: c.Hear) -> State[M]:
-    """Give a message a place in each window that it belongs to. A withheld one earns nothing."""
+    """Give a message a place in each window that it belongs to."""
     for conversation, window in tuple(state.room.windows()):
         if conversation.thread != message.thread and not _answers(window, message):
             continue
@@ -261,6 +261,8 @@ def collect(rules: Rules[M], state: State[M], message: c.Hear) -> State[M]:
                 replies=(*window.replies, message.line) if message.line else window.replies,
                 pushback=window.pushback or message.pushback,
             )
+            if message.wordless:
+                window = scoring.grade_now(rules, window, message.wordless)
         if window.room_left > 0:
             state = state.with_window(conversation.thread, window.turn, window)
         else:
