@@ -19,21 +19,13 @@ from sail_core.bandit import (
 from sail_core.cli.output import console, table
 
 HORIZONS = (100, 500, 2000)
-# From an independent prototype: three arms at each horizon, then ten arms at 1,000 steps.
-REFERENCE = {
-    "Thompson": (5.4, 12.0, 20.2, 28.1),
-    "UCB1": (8.0, 25.9, 59.6, 130.9),
-    "KL-UCB": (5.2, 12.8, 24.3, None),
-    "ε-greedy": (5.2, 15.2, 40.2, None),
-    "Optimistic Gittins": (4.4, 9.5, 16.6, 17.3),
-    "the same, horizon known": (3.9, 8.5, 14.3, None),
-}
+NAMES = ("Thompson", "UCB1", "KL-UCB", "ε-greedy", "Optimistic Gittins", "the same, horizon known")
 
 
 def policies(steps):
     known = OptimisticGittins(horizon=steps)
     each = (Thompson(), UCB1(), KLUCB(), EpsilonGreedy(), OptimisticGittins(), known)
-    return dict(zip(REFERENCE, each, strict=True))
+    return dict(zip(NAMES, each, strict=True))
 
 
 def estimate(values):
@@ -44,13 +36,13 @@ def flat_priors(rng, runs=2000):
     three, ten = rng.beta(4, 6, (runs, 3)), rng.random((runs, 10))
     problems = [*((three, steps) for steps in HORIZONS), (ten, 1000)]
     rows = []
-    for name, references in REFERENCE.items():
+    for name in NAMES:
         cells = [name]
-        for (means, steps), reference in zip(problems, references, strict=True):
+        for means, steps in problems:
             regret = simulate(policies(steps)[name], means, steps=steps, seed=1).regret
-            cells.append(estimate(regret) + (f" ({reference})" if reference else ""))
+            cells.append(estimate(regret))
         rows.append(cells)
-    header = ["Regret (reference)", *(f"3 arms, {steps}" for steps in HORIZONS), "10 arms, 1000"]
+    header = ["Regret", *(f"3 arms, {steps}" for steps in HORIZONS), "10 arms, 1000"]
     return table(header, rows)
 
 
@@ -64,11 +56,11 @@ def rooms_like(centre, concentration, count, rng):
 def fitted_priors(rng, worlds=100):
     """Each world has its own arms, 20 earlier rooms of 100 steps, and 20 new rooms of 500."""
     rows = []
-    for label, earlier, new, target in (
-        ("similar, sd .07", 45, 45, "≤ 0.5"),
-        ("loosely similar, sd .14", 10, 10, ""),
-        ("unrelated", None, None, "≤ 1"),
-        ("similar, but the new room is not", 45, None, ""),
+    for label, earlier, new in (
+        ("similar, sd .07", 45, 45),
+        ("loosely similar, sd .14", 10, 10),
+        ("unrelated", None, None),
+        ("similar, but the new room is not", 45, None),
     ):
         regret = defaultdict(list)
         for world in range(worlds):
@@ -86,8 +78,8 @@ def fitted_priors(rng, worlds=100):
                 regret[name].append(run.regret.mean())
         plain = regret.pop("plain")
         cells = (f"{estimate(r)} ({np.mean(r) / np.mean(plain):.2f})" for r in regret.values())
-        rows.append([label, estimate(plain), *cells, target])
-    header = ["Earlier rooms", "Plain Thompson", "Thompson, fitted", "Gittins, fitted", "Target"]
+        rows.append([label, estimate(plain), *cells])
+    header = ["Earlier rooms", "Plain Thompson", "Thompson, fitted", "Gittins, fitted"]
     return table(header, rows)
 
 

@@ -71,13 +71,13 @@ def with_vowpal_wabbit(arms):
     return choose, lambda arm, reward: model.learn(f"{arm + 1}:{-int(reward)}:{chances[arm]} | ")
 
 
-def row(task, seconds, peer, unit, target=""):
+def row(task, seconds, peer, unit):
     scale = {"µs": 1e6, "ms": 1e3}[unit]
     own, other = (f"{float(f'{seconds[name] * scale:.3g}'):,g} {unit}" for name in ("ours", peer))
-    return task, peer, own, other, f"{seconds[peer] / seconds['ours']:.1f}×", target
+    return task, peer, own, other, f"{seconds[peer] / seconds['ours']:.1f}×"
 
 
-def steps(count, target, rng):
+def steps(count, rng):
     arms, means = list(range(count)), rng.random((1000, count))
     rewards = (rng.random((STEPS, count)) < means[0]).tolist()
 
@@ -90,7 +90,7 @@ def steps(count, target, rng):
     thompson = fresh(ours, Thompson)
     river_thompson = fresh(with_river, partial(river.ThompsonSampling, seed=1))
     seconds = per_step({"ours": thompson, "River": river_thompson}, 25)
-    yield row(f"Thompson step, {count} arms", seconds, "River", "µs", target)
+    yield row(f"Thompson step, {count} arms", seconds, "River", "µs")
     peers = {
         "MABWiser": fresh(with_mabwiser, steps=300),
         "bayesianbandits": fresh(with_bayesianbandits, steps=300),
@@ -108,7 +108,7 @@ def steps(count, target, rng):
     runs = partial(simulate, Thompson(), means, steps=STEPS, seed=1)
     seconds = per_step({"ours": runs, "River": river_thompson}, 3 if count > 10 else 15)
     seconds["ours"] /= len(means)
-    yield row(f"simulated step, {count} arms", seconds, "River", "µs", "25×")
+    yield row(f"simulated step, {count} arms", seconds, "River", "µs")
 
 
 def fitting(count, rng):
@@ -124,7 +124,7 @@ def fitting(count, rng):
             "ours": partial(Bandit(arms).update_many, *log),
             "MABWiser": partial(peer.fit, *log),
         }
-        yield row(f"fit 10⁶, {count} arms, {kind}", race(fits), "MABWiser", "ms", "5×")
+        yield row(f"fit 10⁶, {count} arms, {kind}", race(fits), "MABWiser", "ms")
 
 
 def probabilities(count, cases, rng):
@@ -140,7 +140,7 @@ def probabilities(count, cases, rng):
         for beliefs in decisions
     ]
     total = {name: np.mean([seconds[name] for seconds in timings]) for name in timings[0]}
-    yield row(f"probabilities, {count} arms", total, "10,000 draws", "ms", "5×")
+    yield row(f"probabilities, {count} arms", total, "10,000 draws", "ms")
     worst = max(timings, key=lambda seconds: seconds["ours"] / seconds["10,000 draws"])
     yield row(f"(worst of {cases})", worst, "10,000 draws", "ms")
 
@@ -157,18 +157,19 @@ def audit(rng, size=100_000):
 def main():
     rng = np.random.default_rng(2024)
     rows = [
-        *steps(3, "2×", rng),
-        *steps(50, "6×", rng),
+        *steps(3, rng),
+        *steps(10, rng),
+        *steps(50, rng),
         *fitting(3, rng),
         *fitting(50, rng),
         *probabilities(3, 300, rng),
         *probabilities(50, 20, rng),
     ]
     out = console()
-    out.print(table(["Task", "Against", "Ours", "Theirs", "Ratio", "Target"], rows, labels=2))
+    out.print(table(["Task", "Against", "Ours", "Theirs", "Ratio"], rows, labels=2))
     cases = [awkward_beliefs(rng, arms) for arms in [2, 3, 3, 5] * 250 + [20] * 5]
     error = max(np.abs(Thompson().probabilities(case) - by_quadpack(case)).max() for case in cases)
-    out.print(f"Largest error against QUADPACK in {len(cases)} cases: {error:.1e} (target 1e-6)")
+    out.print(f"Largest error against QUADPACK in {len(cases)} cases: {error:.1e}")
     out.print(f"Probabilities of 100,000 decisions of 3 arms in one batch: {audit(rng):.1f} s")
 
 

@@ -122,8 +122,8 @@ def main() -> None:
     ]
     console().print(table(header, rows, labels=2))
     console().print(
-        f"{RUNS:,} runs a cell. False: converged at a true gap of .10; the target for betting is "
-        "at most 5%. Gap 0: converged, and in how many rounds (median). "
+        f"{RUNS:,} runs a cell. False: converged at a true gap of .10. "
+        "Gap 0: converged, and in how many rounds (median). "
         ".40, then 0: the same after three poor rounds. Gap .30: called behind."
     )
 

@@ -24,6 +24,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = Path("src/sail_core/theory")
 TESTS = [
     "tests/theory/test_values.py",
+    "tests/theory/test_construction.py",
     "tests/properties/test_theory.py",
     "tests/theory/test_presentation.py",
     "tests/theory/test_morphism.py",

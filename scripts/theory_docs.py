@@ -1,12 +1,12 @@
-"""Regenerates the marked parts of docs/theory.md from the GAT: `python -m scripts.theory_docs`."""
+"""Regenerates the marked parts of docs/theory.md from the code: `python -m scripts.theory_docs`."""
 
+import inspect
 import re
 from pathlib import Path
 
-from sail_core.theory import JUDGE_LAWS, LAWS
-from sail_core.theory.gat import Sort, to_text
-from sail_core.theory.presentation import ARM, MOVES, ROLE, SAMPLED, TURNS
-from sail_core.theory.sail_rules import SAIL_RULES, sail_model
+from sail_core.theory import JUDGE_LAWS, LAWS, SAIL_THEORY, moves
+from sail_core.theory.gat import to_text
+from sail_core.theory.sail_rules import SAIL_RULES
 
 PAGE = Path(__file__).parents[1] / "docs" / "theory.md"
 
@@ -15,32 +15,26 @@ def fenced(rules):
     return "```text\n" + "\n\n".join(map(to_text, rules)) + "\n```"
 
 
-def diagram():
-    model = sail_model()
-    lines = ["```mermaid", "flowchart LR"]
-    for i, role in enumerate(model.apply(ROLE)):
-        lines.append(f'  subgraph fiber{i} ["Arm({role.value})"]')
-        arrows = []
-        for j, arm in enumerate(model.apply(ARM, role)):
-            lines.append(f'    arm{i}_{j}["{arm.value}"]')
-            arrow = "-->" if model.apply(SAMPLED, role, arm) else "-. scheduled .->"
-            arrows.append(f"  arm{i}_{j} {arrow} role{i}")
-        lines += ["  end", f'  role{i}(["{role.value}"])', *arrows]
-    return "\n".join([*lines, "```"])
+def arms():
+    """A row for each move, with the docstring under its arm in the source."""
+    meanings = dict(re.findall(r'= "([\w-]+)"\n +"""(.*)"""', inspect.getsource(moves)))
+    rows = [
+        f"| `{fiber.role.value}` | `{move.arm.value}` | {meanings[move.arm.value]} | "
+        f"{'the bandit' if move in fiber.sampled else 'a schedule'} |"
+        for fiber in SAIL_THEORY.fibers
+        for move in fiber.moves
+    ]
+    return "\n".join(["| Role | Arm | What the bot does | Chosen by |", "|---|---|---|---|", *rows])
 
 
 def sections():
-    shared = [rule for rule in TURNS.rules if rule not in MOVES.rules]
-    # Sorts, constants and fields have no hyphen in their names, and are told in prose.
-    own = [r for r in SAIL_RULES.rules if r not in TURNS.rules and re.match(r"\w+-", r.name)]
+    own = [SAIL_RULES.named[name] for name in ("asker-intro", "driver-intro", "scheduled-override")]
     laws = [
         f"| {n} | `{law.name}` | {law.statement} |" for n, law in enumerate(LAWS + JUDGE_LAWS, 1)
     ]
     return {
-        "diagram": diagram(),
-        "moves": fenced(MOVES.rules),
-        "turns": fenced(rule for rule in shared if not isinstance(rule, Sort)),
-        "rules": fenced(own),
+        "arms": arms(),
+        "rules": fenced([*own, SAIL_RULES.named["bandit-draw"]]),
         "laws": "\n".join(["| | Law | Statement |", "|---|---|---|", *laws]),
     }
 

@@ -24,17 +24,24 @@ class AskerArm(Enum):
     """Ways to ask, each a construct from the study of memory."""
 
     GENERATION_EFFECT = "generation-effect"
+    """Asks people to explain a claim or a topic in their own words."""
     RETRIEVAL_PRACTICE = "retrieval-practice"
+    """Asks people to recall a key point of the course."""
     METACOGNITIVE_CALIBRATION = "metacognitive-calibration"
+    """Asks how sure people are of a claim, and why."""
     DESIRABLE_DIFFICULTY = "desirable-difficulty"
+    """Asks for a hard case that would test a claim."""
 
 
 class DiscourseArm(Enum):
     """Ways to steer: three of Wood, Bruner and Ross's (1976) scaffolding functions."""
 
     MARKING_CRITICAL_FEATURES = "marking-critical-features"
+    """Points at the statement or disagreement on which much depends."""
     REDUCTION_IN_DEGREES_OF_FREEDOM = "reduction-in-degrees-of-freedom"
+    """Narrows a dispute to a choice between two positions."""
     DIRECTION_MAINTENANCE = "direction-maintenance"
+    """Brings the talk back to its topic, or to an open question."""
 
 
 class AnyMove(Protocol):
