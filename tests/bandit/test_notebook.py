@@ -34,6 +34,18 @@ def test_it_runs_as_a_script():
     subprocess.run([sys.executable, NOTEBOOK], check=True)
 
 
+def test_every_step_of_a_slider_shows():
+    def shown(rates, turn):
+        return run(truth=rates, turns=turn)
+
+    first, later = shown([0.55, 0.4, 0.25], 40), shown([0.55, 0.4, 0.25], 41)
+    assert first["drawn_now"] != later["drawn_now"]
+    nudged = shown([0.55, 0.4, 0.3], 40)
+    assert [line.get_xdata()[0] for line in nudged["picture"].axes[0].lines] == [0.55, 0.4, 0.3]
+    regrets = {name: result.curve[-1] for name, result in first["results"].items()}
+    assert min(regrets, key=regrets.get) == "Thompson"
+
+
 def test_the_scripted_room_shows_what_the_text_says():
     last = run()["fired"]
     loosest = max(last.options, key=lambda option: option.belief.background)
@@ -41,7 +53,7 @@ def test_the_scripted_room_shows_what_the_text_says():
 
 
 @pytest.mark.parametrize("name", ["bot.db", "log.jsonl"])
-def test_it_replays_a_bots_own_log(tmp_path, name):
+def test_it_replays_a_bots_own_log(tmp_path, name, monkeypatch):
     with SqliteStore(tmp_path / "bot.db") as store:
         judge = Judge(seed=1, store=store)
         converse(judge, study_group(3))
@@ -49,6 +61,7 @@ def test_it_replays_a_bots_own_log(tmp_path, name):
             event for event in judge.events() if isinstance(event, Fired) and not event.scheduled
         ]
     assert main(["export", str(tmp_path / "bot.db"), "-o", str(tmp_path / "log.jsonl")]) == 0
-    shown = run(path=str(tmp_path / name))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shown = run(path=f"~/{name}")
     assert shown["fired"] == [each for each in fires if each.role == shown["fired"].role][-1]
     assert shown["fired"].arm in shown["story"]
