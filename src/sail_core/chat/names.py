@@ -10,20 +10,26 @@ NOBODY = "[name]"
 _WORD = re.compile(r"[^\W_]+(?:[_.-][^\W_]+)*")
 _MENTION = re.compile(r"<[@!][^<>\s]*>|[@＠][\w.:-]*\w")
 _TITLE = re.compile(
-    r"\b(?:(?i:mr|mrs|mx|dr|prof)\.?|Ms\.?|Miss|Professor|ms(?= [a-z]+ said)) (\w[\w'’-]+)"
+    r"\b(?:(?i:mr|mrs|mx|dr|prof)\.?|Ms\.?|Miss|Professor|(?:ms|miss)(?= \w+ said)) (\w[\w-]+)"
 )
 _SPEAKS = (
     r"said|says|told|thinks|thought|meant|means by|explained|wrote|mentioned|asked|reckons|put"
     r"|(?:is|was) (?:right|wrong|saying)|['’]s (?:answer|point|idea|explanation|message|working)"
 )
-_SPOKEN_OF = re.compile(
-    rf"\b(\w+) ?(?:{_SPEAKS})\b|\b(?i:ask|asked|thanks|thx|sorry|hey|hi|agree with|according to) (\w+)"
-)
+_SPOKEN_TO = r"ask|asked|thanks|thx|sorry|hey|hi|agree with|according to"
+_SPOKEN_OF = re.compile(rf"\b(\w+) ?(?:{_SPEAKS})\b|\b(?i:{_SPOKEN_TO}) (\w+)")
+_QUOTED = re.compile(rf"\b(?i:what|like|as|how|why|when) (\w+) ?(?:{_SPEAKS})\b")
 _ADDRESSED = re.compile(r"\A(?:(?i:no|yes|yeah|but|ok|so),? )?(\w+)[,:]|, (\w+)\W*\Z")
 _MONARCH = re.compile(r" (?i:[ivx]{2,4}|the (?:great|\w+(?:st|nd|rd|th)))\b| [IVX]\b(?! [a-z]+ )")
 _SURNAME = re.compile(r" [A-Z][a-z]+(?:-[A-Z][a-z]+)?")
 # A display name may be, or start with, a word that says nothing of who is meant.
-_NOT_NAMES = frozenset({"the", "and", "not", "you", "one", "all", "any", "who", "why", "student"})
+_NOT_NAMES = frozenset(
+    re.findall(
+        r"\w+",
+        "the and not you one all any who why she they this that someone somebody everyone "
+        "people student teacher",
+    )
+)
 
 
 def names_of(authors: Iterable[str]) -> frozenset[str]:
@@ -62,10 +68,13 @@ def unnamed(text: str, people: Set[str], studied: Set[str] = frozenset()) -> str
     text = _MENTION.sub(NOBODY, text)
     text = _TITLE.sub(lambda m: NOBODY if words_of(m[1]).isdisjoint(studied) else m[0], text)
     placed = {text[a:b] for a, b in _spans(_SPOKEN_OF, text) if text[a].isupper() and a > 0}
+    placed |= {text[a:b] for a, b in _spans(_QUOTED, text)}
     kept, done = [], 0
     for word in _WORD.finditer(text):
         name, end = word[0].casefold(), word.end()
-        likely = name in GIVEN_NAMES or (word[0] in placed and len(name) > 2)
+        likely = name in GIVEN_NAMES or (
+            word[0] in placed and len(name) > 2 and name not in _NOT_NAMES
+        )
         if word.start() >= done and (
             name in people or (likely and name not in studied and not _MONARCH.match(text, end))
         ):

@@ -15,12 +15,14 @@ import click
 from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
 from sail_core.adapters.chats import DateOrder
 from sail_core.chat.message import MAX_TEXT
+from sail_core.cli.courses import course_option, load_course, summary, summary_as_data
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
 from sail_core.cli.recorded import account, account_as_data, chat_options, load_chat
 from sail_core.judge import Scored
 from sail_core.theory import wire
 
 EXAMPLE = files("sail_core.cli") / "study-group.model-written.jsonl"
+EXAMPLE_NOTES = files("sail_core.cli") / "study-group.model-written.md"
 CAVEAT = (
     "Nobody heard these turns. Each rate is a background: how often the arm's proxy fires when "
     "the bot says nothing. None is an effect of the bot."
@@ -29,9 +31,14 @@ CAVEAT = (
 
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path))
-@click.option("--example", is_flag=True, help="Replay the model-written study group that ships.")
+@click.option(
+    "--example",
+    is_flag=True,
+    help="Replay a model-written study group and its notes.",
+)
 @chat_options
 @click.option("--topic", help="What the room is meant to be working on.")
+@course_option
 @click.option("--lesson", is_flag=True, help="Use the livelier pacing for a lesson.")
 @click.option("--context", type=click.IntRange(0), help="Show only N messages before each turn.")
 @click.option("--seed", default=0, show_default=True, help="Fixes the draws.")
@@ -43,6 +50,7 @@ def command(
     timezone: str | None,
     date_order: DateOrder | None,
     topic: str | None,
+    notes: Path | None,
     lesson: bool,
     context: int | None,
     seed: int,
@@ -56,10 +64,14 @@ def command(
     if example == (file is not None):
         raise click.UsageError("name one chat: either a FILE or --example")
     settings = replace(LESSON if lesson else Settings(), topic=topic, timezone=timezone or "UTC")
-    with as_file(EXAMPLE) as shipped, progress() as bars:
+    with as_file(EXAMPLE) as shipped, as_file(EXAMPLE_NOTES) as shipped_notes, progress() as bars:
         task = bars.add_task("Replaying", total=None)
         messages = load_chat(file or shipped, format, timezone, date_order)
         judge = Judge(seed=seed, settings=settings, store=MemoryStore(turns=None))
+        course = load_course(notes or (shipped_notes if example else None), messages)
+        if course is not None:
+            for room in dict.fromkeys(message.room for message in messages):
+                judge.teach(room, course)
         turns = {
             index: turn
             for index, message in enumerate(bars.track(messages, task_id=task))
@@ -79,6 +91,7 @@ def command(
                 "truncated": cut,
                 "turns": shown,
                 "arms": arms,
+                "course": course and summary_as_data(course),
                 "note": CAVEAT,
             }
         )
@@ -95,7 +108,7 @@ def command(
     ]
     out.print(table(("role", "arm", "turns", "windows", "background"), rows, labels=2))
     out.print(f"\n{CAVEAT}")
-    for line in account(messages):
+    for line in (*account(messages), *(summary(course) if course else ())):
         click.echo(line)
     if private:
         out.print(f"Private messages, neither shown nor judged: {private:,}.")

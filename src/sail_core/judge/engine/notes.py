@@ -5,15 +5,29 @@ from datetime import datetime
 from enum import Enum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sail_core.chat.line import Line
-from sail_core.rewards.relations import answers, contradicts
+from sail_core.chat.reading import Reading
+from sail_core.judge.playbook.talk import (
+    has_substance,
+    is_answered,
+    is_settled,
+    is_withdrawn,
+    opponent,
+)
 
 
 class Matter(Enum):
+    """What a note is of."""
+
     CONFUSION = "confusion"
+    """The confused line, and then the line before it if that is needed to tell its topic."""
     QUESTION = "question"
     DISPUTE = "dispute"
+    TRACE = "trace"
+    """A line without its words. It shows that a question was answered after it scrolled away, and
+    whose name to take out of other people's messages."""
 
 
 class Note(Struct, frozen=True, kw_only=True):
@@ -31,14 +45,25 @@ class Note(Struct, frozen=True, kw_only=True):
 
 def notes_on(room: str, line: Line, later: Sequence[Line]) -> Iterator[Note]:
     """What a line leaves open, given the lines that followed it in its conversation."""
-    reading = line.reading
-    others = [each for each in later if each.author != line.author]
-    if reading.confused:
-        yield Note(room=room, matter=Matter.CONFUSION, lines=(line,))
-    if reading.question and not any(answers(reading, each.reading) for each in others):
-        yield Note(room=room, matter=Matter.QUESTION, lines=(line,))
-    if reading.claim:
-        for each in others:
-            if each.reading.claim and contradicts(reading, each.reading):
-                yield Note(room=room, matter=Matter.DISPUTE, lines=(line, each))
-                break
+
+    def note(matter: Matter, *lines: Line) -> Note:
+        return Note(room=room, matter=matter, lines=lines)
+
+    if line.reply_to or all(each.author != line.author for each in later):
+        yield note(Matter.TRACE, replace(line, text="", reading=Reading()))
+    if _stays_confused(line, later):
+        yield note(Matter.CONFUSION, line)
+    if not has_substance(line):
+        return
+    if later and not has_substance(later[0]) and _stays_confused(later[0], later[1:]):
+        yield note(Matter.CONFUSION, later[0], line)
+    if line.reading.question and not line.to_bot and not is_answered(line, later):
+        yield note(Matter.QUESTION, line)
+    if not line.asks and (at := opponent(line, later)) is not None:
+        rival = later[at]
+        if has_substance(rival) and not is_settled(line, rival, later[at + 1 :]):
+            yield note(Matter.DISPUTE, line, rival)
+
+
+def _stays_confused(line: Line, later: Sequence[Line]) -> bool:
+    return line.reading.confused and not is_withdrawn(line, later)

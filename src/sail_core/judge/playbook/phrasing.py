@@ -73,7 +73,7 @@ class Phrasing:
         notes: Sequence[str] = (),
         secret: str | None = None,
     ) -> str:
-        """The instruction, with the notes, the chat and the draft fenced as data and nobody named."""
+        """The instruction, with the notes, chat and draft fenced as data, and nobody named."""
         data = [
             *(f"note: {note}" for note in notes),
             *([f"keep back: {secret}"] if secret else []),

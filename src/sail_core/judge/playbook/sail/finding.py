@@ -28,7 +28,7 @@ def thesis_to_explain(scene: Scene) -> Thesis | None:
         if not _is_explained(claim.line, scene):
             return Thesis(text=claim.text, sources=claim.sources)
     topic = None if claims else lessons.neglected(scene)
-    return topic and Thesis(topic=topic.name, reading=topic.reading)
+    return Thesis(topic=topic.name, reading=topic.reading) if topic else None
 
 
 def thesis_to_test(scene: Scene) -> Thesis | None:
@@ -68,7 +68,7 @@ def drifted_goal(scene: Scene) -> Drift | None:
     if overlooked := _overlooked(scene):
         return overlooked
     topic = lessons.neglected(scene)
-    return topic and Drift(topic=topic.name, readings=scene.agenda.readings(topic))
+    return Drift(topic=topic.name, readings=scene.agenda.readings(topic)) if topic else None
 
 
 def _may_teach(scene: Scene) -> bool:

@@ -36,7 +36,7 @@ ENGLISH_WORDING: Wording = {
     ),
     AskerArm.METACOGNITIVE_CALIBRATION: Phrasing(
         templates=(
-            "Someone said “{text}”. Before anyone checks, how sure are you (0 to 100%), and why?",
+            "Someone said “{text}”. Before checking, how sure are you (0 to 100%), and why?",
             "On “{text}”: how likely is that to be right, from 0 to 100%, and why?",
             "Here is a claim: “{text}”. How sure of it are you, and what would change your mind?",
         ),
@@ -67,7 +67,7 @@ ENGLISH_WORDING: Wording = {
         templates=(
             "Let's narrow it to two views: “{first}” and “{second}”. Pick one and say why.",
             "One thing at a time: “{first}”, or “{second}”? Say which, and why.",
-            "Two ideas are on the table: “{first}” and “{second}”. Which holds up, and why?",
+            "Two ideas are on the table: “{first}” and “{second}”. Which holds, and why?",
             "There seem to be two views on “{first}”. Right or wrong? Pick one and say why.",
             "Let's settle one thing first: “{first}”. Do you agree or not, and why?",
         ),
