@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -57,6 +59,8 @@ def records():
         (2, {"at": "2026-01-05T00:00:02"}, "no zone"),
         (1, {"at": "2026-01-05T00:00:02"}, "no zone"),
         (1, {"fired_at": "2026-01-05T00:00:01"}, "no zone"),
+        (2, {"at": "9999-12-31T23:59:59-23:00"}, "edge of the calendar"),
+        (2, {"room": "\ud83d"}, "not valid Unicode"),
         (2, {"options": []}, "not an option"),
         (2, {"hold": float("nan")}, "outside 0 to 1"),
         (2, {"hold": 0, "held": True}, "no chance"),
@@ -87,6 +91,15 @@ def test_repeated_or_shuffled_lines_exit_with_2(sail, tmp_path, records, order, 
 def test_a_database_that_was_cut_short_exits_with_2(sail, database, keep):
     database.write_bytes(database.read_bytes()[:keep])
     assert len(sail("audit", database, code=2).splitlines()) == 1
+
+
+@pytest.mark.parametrize("damage", ["at = 'noon'", "at = NULL", "series = 9", "value = 7"])
+def test_a_damaged_scores_file_exits_with_2(sail, tmp_path, damage):
+    released = shutil.copytree(Path(__file__).with_name("released"), tmp_path / "released")
+    with closing(sqlite3.connect(released / "log.jsonl.scores")) as db, db:
+        db.execute(f"UPDATE scores SET {damage}")
+    [error] = sail("audit", released / "log.jsonl", code=2).splitlines()
+    assert "damaged score" in error
 
 
 def test_a_store_that_the_released_version_wrote_is_audited(sail, tmp_path):

@@ -16,6 +16,7 @@ from sail_core.judge.engine.events import Fired
 _RECENT = 200
 """An arm that was not on offer in this many draws has left the playbook, or as good as left."""
 
+_LEAST_CHANCE = 1e-9
 _TRACE_POINTS = 120
 
 
@@ -42,7 +43,7 @@ class Draw(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def randomised(self) -> bool:
         """Whether a coin made it held or spoken, unlike a backlog, shadow mode or an invitation."""
-        return 0 < self.fired.hold < 1
+        return min(self.fired.hold, 1 - self.fired.hold) > _LEAST_CHANCE
 
 
 @dataclass(frozen=True, kw_only=True)

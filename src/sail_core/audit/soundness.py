@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
+
+import msgspec
 
 from sail_core.bandit import CustomPolicy
 from sail_core.errors import InputError
@@ -25,6 +27,10 @@ def require_sound(events: Sequence[Event]) -> None:
 def _faults(event: Event, seen: dict[type, set[str]]) -> Iterator[str]:
     if event.turn in seen.get(type(event), ()):
         yield f"{_ONCE[type(event)]} twice; was a line repeated, or were two logs joined?"
+    try:
+        msgspec.json.encode(event)
+    except UnicodeEncodeError:
+        yield "has a name that is not valid Unicode"
     yield from _bad_time(event.at)
     if isinstance(event, Fired):
         if any(event.turn in turns for turns in seen.values()):
@@ -43,6 +49,8 @@ def _faults(event: Event, seen: dict[type, set[str]]) -> Iterator[str]:
 def _bad_time(at: datetime) -> Iterator[str]:
     if at.utcoffset() is None:
         yield "has a time with no zone"
+    elif at.year in (MINYEAR, MAXYEAR) and at.utcoffset():
+        yield "has a time at the very edge of the calendar"
 
 
 def _bad_fire(fired: Fired) -> Iterator[str]:

@@ -78,17 +78,20 @@ class ScoreTable:
             query = "SELECT turn, series, at, value, inclusion FROM scores ORDER BY rowid"
             rows = self._db.execute(query).fetchall()
             series = {id: each for each, id in self._series().items()}
-        return [
-            OutsideScore(
-                turn=turn,
-                at=datetime.fromisoformat(at),
-                value=value,
-                inclusion=inclusion,
-                series=series[id],
-            )
-            for turn, id, at, value, inclusion in rows
-            if series[id].collection == collection
-        ]
+        try:
+            found = [
+                OutsideScore(
+                    turn=turn,
+                    at=datetime.fromisoformat(at),
+                    value=value,
+                    inclusion=inclusion,
+                    series=series[id],
+                )
+                for turn, id, at, value, inclusion in rows
+            ]
+        except (KeyError, TypeError, ValueError) as error:
+            raise StoreError(f"{self._name} holds a damaged score: {error}") from error
+        return [each for each in found if each.series.collection == collection]
 
     def add(self, scores: Iterable[OutsideScore]) -> int:
         """Add all of these or none, and return how many were new."""
