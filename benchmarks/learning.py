@@ -12,7 +12,7 @@ from sail_core.cli.output import console, table
 from sail_core.errors import UsageError
 from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
 
-FIRES, SEEDS, ATTACKS = 300, 60, 10
+SPOKEN, SEEDS, ATTACKS = 270, 60, 10
 BACKGROUND = dict(zip(DiscourseArm, (0.02, 0.15, 0.45), strict=True))
 ROOMS = {
     "people ignore the bot": (0, 0, 0),
@@ -25,7 +25,7 @@ READER = remembering()
 
 
 def run(room, judge, seed):
-    """The mean lift of a spoken turn, and the arms that were drawn."""
+    """The mean lift of the first half of the spoken turns and of them all, and their arms."""
     lift = dict(zip(DiscourseArm, ROOMS[room], strict=True))
     sandbox = Sandbox(
         Judge(seed=seed, reader=READER, **JUDGES[judge]),
@@ -33,10 +33,13 @@ def run(room, judge, seed):
         lift=lift,
         seed=seed,
     )
-    fires = [sandbox.play(Role.DISCOURSE_DRIVER) for _ in range(FIRES)]
-    assert all(len(fired.options) == 3 for fired in fires)
-    earned = fmean(lift[DiscourseArm(fired.arm)] for fired in fires if not fired.held)
-    return earned, Counter(fired.arm for fired in fires)
+    spoken = []
+    while len(spoken) < SPOKEN:
+        fired = sandbox.play(Role.DISCOURSE_DRIVER)
+        assert len(fired.options) == 3
+        spoken += [] if fired.held else [DiscourseArm(fired.arm)]
+    earned = [lift[arm] for arm in spoken]
+    return fmean(earned[: SPOKEN // 2]), fmean(earned), Counter(spoken)
 
 
 class Saboteurs(Sandbox):
@@ -74,17 +77,20 @@ def attack(attacker, rooms, each, seed):
     return before, share()
 
 
-def main():
+def learning():
     rows = []
     for room in ROOMS:
         for judge in JUDGES:
-            earned, counts = zip(*(run(room, judge, seed) for seed in range(SEEDS)), strict=True)
+            *earned, counts = zip(*(run(room, judge, seed) for seed in range(SEEDS)), strict=True)
             total = sum(counts, Counter())
-            shares = " / ".join(f"{total[arm.value] / total.total():.0%}" for arm in DiscourseArm)
-            error = stdev(earned) / SEEDS**0.5
-            rows.append((room, judge, shares, f"{fmean(earned):.3f} ± {error:.3f}"))
-    console().print(table(("room", "judge", "arms' shares", "lift a spoken turn"), rows, labels=2))
+            shares = " / ".join(f"{total[arm] / total.total():.0%}" for arm in DiscourseArm)
+            lifts = (f"{fmean(each):.3f} ± {stdev(each) / SEEDS**0.5:.3f}" for each in earned)
+            rows.append((room, judge, shares, *lifts))
+    header = "room", "judge", "arms' shares", f"lift, {SPOKEN // 2} spoken", f"{SPOKEN} spoken"
+    console().print(table(header, rows, labels=2))
 
+
+def sabotage():
     rows = []
     for name, attacker in (("one person, alone", Saboteur), ("a whole room", Saboteurs)):
         for rooms, each in ((20, 15), (20, 5), (3, 60), (1, 150)):
@@ -97,4 +103,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    sabotage()
+    learning()
