@@ -94,6 +94,6 @@ def read_chat(
 
 def _why_empty(path: Path, chat: Chat) -> str:
     if chat.flaws:
-        return f"{chat.flaws[0]}; so there are no messages in it"
+        return f"{chat.flaws[0]}; no message could be read"
     only = f", only {chat.account()}" if chat.passed_over else ""
     return f"{path}: there are no messages in it{only}"

@@ -14,7 +14,7 @@ def name(value: Name | None) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return text(str(value))
+    return text(str(value).replace("\0", ""))
 
 
 def text(value: str | None) -> str:

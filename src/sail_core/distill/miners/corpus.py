@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
+from unicodedata import normalize
 
 from sail_core.distill.miners.records import Card, Link, Mined, Skipped
 from sail_core.errors import UsageError
@@ -118,5 +119,5 @@ class Corpus:
 def _canonical(kind: str | None) -> str:
     """Semble's types however they were typed, and any other type as it is."""
     kind = (kind or "").strip()[:80].encode(errors="replace").decode()
-    shouted = "_".join(kind.upper().replace("-", " ").split())
+    shouted = "_".join(normalize("NFKC", kind).upper().replace("-", " ").rstrip(".").split())
     return shouted if shouted in _SEMBLE_TYPES else kind or UNTYPED

@@ -17,7 +17,7 @@ _PAIR = frozenset({"a", "b"})
 
 class _Card(Struct):
     record_uri: Name
-    text: str = ""
+    text: str | None = None
     did: Name | None = None
     collection: Name | None = None
     observed_at: str | float | None = None
