@@ -21,7 +21,8 @@ from whatstk import df_from_whatsapp
 
 from sail_core.adapters.chats import read_chat
 
-WORDS = ["why", "do", "heavy", "rocks", "fall", "faster", "than", "a", "feather", "in", "air", "but", "not", "in", "the", "café's", "vacuum"]
+SENTENCE = "why do heavy rocks fall faster than a feather in air but not in the café's vacuum"
+WORDS = SENTENCE.split()
 START = datetime(2026, 1, 15, tzinfo=UTC)
 
 Row = tuple[int, str, str, datetime]

@@ -11,6 +11,7 @@ from sail_core.adapters.chats import read_chat
 from sail_core.errors import InputError
 
 ODD = [None, "", "\ud83d", "9" * 600, -1, 10**400, float("nan"), float("inf"), True, [], {}, [{}]]
+LOGS = ["zoom-2024.txt", "zoom-cloud.txt", "whatsapp-android.txt", "teams-transcript.vtt"]
 
 
 def swaps(value):
@@ -44,7 +45,9 @@ def test_any_value_in_any_place(samples, save, name):
         read_or_refuse(save(name, json.dumps(damaged)))
 
 
-@pytest.mark.parametrize("name", ["table.csv", "physics.log", "slack.zip"])
+@pytest.mark.parametrize(
+    "name", ["table.csv", "physics.log", "slack.zip", *(f"../cases/{case}" for case in LOGS)]
+)
 def test_any_byte_in_any_place(samples, save, tmp_path, name):
     shutil.make_archive(tmp_path / "slack", "zip", samples / "slack")
     whole = ((tmp_path if name == "slack.zip" else samples) / name).read_bytes()
@@ -52,4 +55,4 @@ def test_any_byte_in_any_place(samples, save, tmp_path, name):
     for _ in range(150):
         at = rng.randrange(len(whole))
         byte = rng.choice(b'\x00\x09\x0c\x0e\n",09:<\xff')
-        read_or_refuse(save(name, whole[:at] + bytes([byte]) + whole[at + 1 :]))
+        read_or_refuse(save(name.rpartition("/")[2], whole[:at] + bytes([byte]) + whole[at + 1 :]))

@@ -40,7 +40,9 @@ def test_text_reads_the_same_however_windows_saved_it(save, words, encoding):
     assert files.read_text(save("a.log", text.replace("\n", "\r\n").encode(encoding))) == text
 
 
-@pytest.mark.parametrize("words", ["Zoë", "it’s 👍", "Почему?", "重い石", "\u200e10:00\u202fPM"])
+@pytest.mark.parametrize(
+    "words", ["Şule Nguyễn", "π", "it’s 👍", "Почему?", "重い石", "\u200e10:00\u202fPM"]
+)
 def test_a_stray_byte_leaves_the_other_lines_as_they_are(save, words):
     line = f"<ana> {words}\n"
     path = save("a.log", line.encode() + b"caf\xe9\n" + line.encode())

@@ -98,3 +98,7 @@ def test_a_folder_of_daily_logs_has_a_room_for_each_channel(save, tmp_path, layo
         ("ana", "1", 15, True),
     ]
     assert chat.passed_over == {"other file": 1}
+
+
+def test_a_message_that_lists_column_names_makes_no_table(save):
+    assert read_chat(save("a.log", "10:00 <ana> I have name, text, time"))[0].author == "ana"

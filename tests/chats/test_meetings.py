@@ -67,7 +67,8 @@ def test_a_teams_transcript(save):
         "4f2a/12-0\n0:0:5.0 --> 0:0:8.0\n<v Ruiz, Ana>Note: 4 &lt; 5,\nalways.</v>\n\n"
         "00:09.000 --> 00:10.000 align:start\n<v Bo>Why?</v>\n<v Cy>Air.</v>\n"
         "00:11.000 --> 00:12.000\nMusic: soft\n\n"
-        "00:xx.000 --> 00:14.000\n<v Bo>Lost</v>\n"
+        "00:xx.000 --> 00:14.000\n<v Bo>Lost</v>\n\n"
+        "00:99:99.000 --> 00:14.000\n"
     )
     chat = read_chat(save("a.vtt", transcript))
     assert [(m.author, m.text, m.at.second) for m in chat] == [
@@ -75,7 +76,7 @@ def test_a_teams_transcript(save):
         ("Bo", "Why?", 9),
         ("Cy", "Air.", 9),
     ]
-    assert chat.passed_over == {"notice": 1, "no speaker": 1, "no time": 1}
+    assert chat.passed_over == {"notice": 1, "no speaker": 1, "no time": 2}
 
 
 def test_subtitles_are_refused_for_having_no_speakers(save):

@@ -97,3 +97,10 @@ def test_the_order_of_the_days_may_settle_the_dates(save):
     assert [f"{m.at:%m-%d %H}" for m in read_chat(chat("12/1", "2/2"))] == ["01-12 00", "02-02 00"]
     with pytest.raises(InputError, match="--date-order"):
         read_chat(chat("1/2", "1/3"))
+
+
+def test_a_time_in_an_unknown_form_is_reported(save):
+    chat = read_chat(
+        save("a.txt", "15/1/26, 9:00 am - Ana: hi\n15/1/26, 1:05 at night - Bo: hello")
+    )
+    assert (said(chat), chat.passed_over) == ([("Ana", "hi")], {"damaged": 1})

@@ -38,6 +38,7 @@ DAMAGE = (ValueError, OverflowError, msgspec.ValidationError)
 """What reading a malformed record may raise."""
 
 _LINE = re.compile(r".*\n|.+")
+_LINE_OR_OBJECT = re.compile(rb"(?s).[^\n{]*")
 
 _JSON = json.JSONDecoder(strict=False)
 """It lets a stray control character stand in a text."""
@@ -59,13 +60,14 @@ def blame(source: Source, line: int | None = None) -> Iterator[None]:
 
 def read_text(source: Source, *, limit: int = MAX_BYTES) -> str:
     """A file's text, with every line end as a line feed."""
-    import ftfy
+    from ftfy import guess_bytes
 
     with reading(source):
-        text, encoding = ftfy.guess_bytes(_read_bytes(source, limit))
-        if not encoding.startswith("utf"):
-            # One stray byte makes a UTF-8 file pass for Windows-1252, and garbles all its accents.
-            text = re.sub(r"[^\r\n]+", lambda line: ftfy.fix_encoding(line[0]), text)
+        text, encoding = guess_bytes(data := _read_bytes(source, limit))
+        if "1252" in encoding:
+            # One stray byte makes a whole UTF-8 file pass for Windows-1252, so ask line by line.
+            text = "".join(guess_bytes(line[0])[0] for line in _LINE_OR_OBJECT.finditer(data))
+        del data
         if text.count("\0", 0, 1000) > 1:
             raise _refusal(source, None, "not a text file; save it as CSV or text, in UTF-8")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -16,7 +16,7 @@ READABLE = (".json", ".txt", ".log", ".weechatlog", ".vtt")
 """Only files with these suffixes are ever opened."""
 
 # Real exports shrink by a factor of 5 to 50, and a zip bomb by 1,000.
-_MAX_RATIO, _ANY_RATIO_BELOW = 200, 16 * 2**20
+_MAX_RATIO, _ANY_RATIO_BELOW = 200, 4 * 2**20
 
 _UTF8_FLAG = 0x800
 

@@ -10,6 +10,8 @@ Name: TypeAlias = str | int | float
 
 def name(value: Name | None) -> str:
     """An identifier in one spelling, so that it matches itself. It is empty if there is none."""
+    if isinstance(value, int):
+        return str(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, float) and value.is_integer():
@@ -19,7 +21,9 @@ def name(value: Name | None) -> str:
 
 def text(value: str | None) -> str:
     """A text with its accents and spaces as keyboards type them, and no spaces around it."""
-    return unicodedata.normalize("NFC", value or "").replace("\xa0", " ").strip()
+    if not value or value.isascii():
+        return value.strip() if value else ""
+    return unicodedata.normalize("NFC", value).replace("\xa0", " ").strip()
 
 
 def spoiler(hidden: str) -> str:

@@ -34,16 +34,20 @@ class _Relation(Struct):
     is_falling_back: bool = False
 
 
-class _Content(Struct):
+class Content(Struct):
+    """The content of an `m.room.message` event."""
+
     msgtype: str | None = None
     body: str | None = None
     formatted_body: str | None = None
     filename: str | None = None
     relation: _Relation | None = field(name="m.relates_to", default=None)
-    new_content: "_Content | None" = field(name="m.new_content", default=None)
+    new_content: "Content | None" = field(name="m.new_content", default=None)
 
 
-class _Event(Struct):
+class Event(Struct):
+    """A room's event, as an export or a homeserver gives it."""
+
     type: str
     event_id: str
     sender: str
@@ -64,7 +68,7 @@ def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
     redacted: set[tuple[str, str]] = set()
     edits: list[Message] = []
 
-    def message(file: str, title: str, event: _Event) -> Message | Cause:
+    def message(file: str, title: str, event: Event) -> Message | Cause:
         room = rooms.call(event.room_id or file, title)
         # The invitation that opened a direct chat is the only sign of one that an export keeps.
         if event.content.get("is_direct") is True:
@@ -73,22 +77,22 @@ def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
             redacted.add((room, event.redacts or str(event.content.get("redacts"))))
         if event.type != "m.room.message":
             return _OTHER_EVENTS.get(event.type, Cause.NOTICE)
-        content = convert(event.content, _Content)
+        content = convert(event.content, Content)
         if content.msgtype in (None, "m.bad.encrypted"):
             return Cause.NOT_DECRYPTED if content.msgtype else Cause.DELETED
         author = people.call(event.sender, event.sender.lstrip("@").partition(":")[0])
-        post = _message(event, content, room, author)
+        post = to_message(event, content, room, author)
         if not content.relation or content.relation.rel_type != "m.replace":
             return post
         if content.new_content and content.relation.event_id:
-            words = _plain(content.new_content)
+            words = own_words(content.new_content)
             edits.append(replace(post, id=content.relation.event_id, text=words))
         return Cause.EDIT
 
     messages: list[Message] = []
     for file, source, export in ledger.documents(files, _Export):
         read = partial(message, str(file), export.room_name or file.stem)
-        messages += ledger.records(source, export.messages, _Event, read)
+        messages += ledger.records(source, export.messages, Event, read)
     said = ledger.distinct(messages)
     for edit in sorted(edits, key=lambda edit: edit.at):
         # Anyone can send an edit of any message. Only its author's counts.
@@ -101,7 +105,8 @@ def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
             yield replace(post, private=True) if post.room in direct else post
 
 
-def _message(event: _Event, content: _Content, room: str, author: str) -> Message:
+def to_message(event: Event, content: Content, room: str, author: str) -> Message:
+    """The message that an event makes, with its reply and its thread."""
     relation = content.relation or _Relation()
     # A thread's message names the one before it, for clients that know no threads.
     parent = None if relation.is_falling_back else relation.in_reply_to
@@ -109,7 +114,7 @@ def _message(event: _Event, content: _Content, room: str, author: str) -> Messag
         room=room,
         id=event.event_id,
         author=author,
-        text=_plain(content),
+        text=own_words(content),
         at=instant(event.origin_server_ts or "", None),
         is_bot=content.msgtype == "m.notice",
         reply_to=parent.event_id if parent else None,
@@ -117,7 +122,7 @@ def _message(event: _Event, content: _Content, room: str, author: str) -> Messag
     )
 
 
-def _plain(content: _Content) -> str:
+def own_words(content: Content) -> str:
     """The sender's own words, with an `@` before each name that is a mention."""
     body = content.body or ""
     if content.msgtype not in _WRITTEN and content.filename in (None, body):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 
 from sail_core.adapters.chats.archive import Archive
 from sail_core.adapters.chats.fields import name, text
@@ -19,12 +19,15 @@ _ROOM = ("room", "channel", "chat", "conversation", "room_id", "channel_id", "ch
 _ID = ("id", "message_id")
 _THREAD = ("thread", "thread_id")
 
+_LOGGED = re.compile(r"\W{0,2}\d.{0,22}[:.]\d\d|<|--- ")
+
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
 def recognises(lines: Sequence[str]) -> bool:
     """A line near the top has the names of two of the three columns that a table needs."""
-    for line in lines[:20]:
+    # A log's messages may list such words too.
+    for line in takewhile(lambda line: not _LOGGED.match(line), lines[:20]):
         cells = {"_".join(cell.strip('" ').lower().split()) for cell in re.split("[,;\t]", line)}
         if sum(not cells.isdisjoint(names) for names in (_AUTHOR, _TEXT, _AT)) > 1:
             return True

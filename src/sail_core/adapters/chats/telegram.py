@@ -83,15 +83,16 @@ def _read_chat(
             topics[id] = id
         if post.type in ("service", "unsupported"):
             return Cause.NOTICE
-        parent = "" if post.reply_to_peer_id else name(post.reply_to_message_id)
+        answers = post.reply_to_message_id and not post.reply_to_peer_id
+        parent = name(post.reply_to_message_id) if answers else ""
         if topic := topics.get(parent):
             topics[id] = topic
-        spans = post.text if isinstance(post.text, list) else [post.text or ""]
+        words = "".join(map(_plain, post.text)) if isinstance(post.text, list) else post.text
         return Message(
             room=room,
             id=id,
             author=people.call(post.from_id or post.sender or room, post.sender),
-            text=text("".join(map(_plain, spans))),
+            text=text(words),
             at=instant(post.date_unixtime or post.date, ledger.timezone or UTC),
             reply_to=parent if parent and parent != topic else None,
             thread=topic,

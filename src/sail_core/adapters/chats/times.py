@@ -35,7 +35,7 @@ _FIGURES = re.compile(r"\d+")
 _OFFSET = r"(?:UTC|GMT)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?"
 _LOCAL = re.compile(
     rf"(?P<day>.{{6,40}}?)(?:(?:,?\s+(?:at |- )?|T)(?P<clock>{CLOCK})"
-    rf"\s*(?:{_OFFSET}|(?P<zone>[A-Z]{{1,5}}))?)?"
+    rf"\s*(?:{_OFFSET}|(?P<zone>[A-Z]{{1,5}}|utc))?)?"
 )
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)[./-] ?(\d\d?)[./-] ?(?:\d{4}|\d\d)(?!\d)")
 
@@ -58,9 +58,10 @@ def instant(value: str | float, zone: tzinfo | None, order: DateOrder | None = N
     if value == "":
         raise NoTimeError("the time is missing")
     if not isinstance(value, str) or value.strip().replace(".", "", 1).isdecimal():
-        for seconds in (float(value), float(value) / 1000):
-            if _EARLIEST <= seconds < _LATEST:
-                return datetime.fromtimestamp(seconds, UTC)
+        if (seconds := float(value)) >= _LATEST:
+            seconds /= 1000
+        if _EARLIEST <= seconds < _LATEST:
+            return datetime.fromtimestamp(seconds, UTC)
         raise ValueError(f"the time {value!r:.60} is not seconds or milliseconds since 1970")
     try:
         at = datetime.fromisoformat(value.strip().upper())
@@ -124,7 +125,7 @@ def _local(value: str, zone: tzinfo | None, order: DateOrder | None) -> datetime
     if found["sign"]:
         offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
         return at.replace(tzinfo=timezone(offset if found["sign"] == "+" else -offset))
-    if found["zone"] in ("Z", "UTC", "GMT"):
+    if found["zone"] in ("Z", "UTC", "utc", "GMT"):
         return at.replace(tzinfo=UTC)
     if not found["zone"]:
         return at

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import count
+from itertools import count, dropwhile
 
 from sail_core.adapters.chats.archive import Archive
 from sail_core.adapters.chats.fields import name, text
@@ -14,7 +14,7 @@ from sail_core.adapters.chats.times import NoTimeError
 from sail_core.adapters.files import Source
 from sail_core.chat.message import Message
 
-_VOICE = re.compile(r"(?=<v[ .])")
+_VOICE = re.compile(r"(?=<v[\s.])")
 _NAMED = re.compile(r"(?s)(?:>> ?)?([^\n]{1,100}?):\s(.*)")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)\b")
 
@@ -31,27 +31,35 @@ def _read_transcript(source: Source, room: str, ledger: Ledger) -> Iterator[Mess
     start, ids = recording_start(source, ledger), count(1)
     tagged = _VOICE.search(ledger.text(source)) is not None
 
-    def messages(block: list[str]) -> list[Message] | Cause:
+    blocks = _blocks(ledger.lines(source))
+    # The parser drops a broken cue without a word, so each is labelled with its line number.
+    timed = ((number, "".join(dropwhile(_untimed, block))) for number, block in blocks)
+    labelled = "".join(f"\n\n{number}\n{cue}" for number, cue in timed if cue)
+    cues = {cue.identifier: cue for cue in webvtt.from_string(f"WEBVTT{labelled}").captions}
+
+    def messages(numbered: tuple[int, list[str]]) -> list[Message] | Cause:
+        number, block = numbered
         if _NOT_A_CUE.match(block[0]):
             return Cause.NOTICE
-        # The parser drops a broken cue without a word, so it is given one at a time.
-        cues = webvtt.from_string("".join(["WEBVTT\n\n", *block])).captions
-        if not cues:
+        if (cue := cues.get(str(number))) is None:
             raise NoTimeError("it is not a cue, with a line of times and then a text")
-        hours, minutes, seconds, thousandths = cues[0].start_time.to_tuple()
+        hours, minutes, seconds, thousandths = cue.start_time.to_tuple()
         at = start + timedelta(0, seconds, 0, thousandths, minutes, hours)
-        first, *others = _VOICE.split(cues[0].raw_text)
-        spans = [webvtt.Caption(text=span) for span in others or [first]]
-        if others and (before := webvtt.Caption(text=first).text.strip("- \n")):
-            raise NoSpeakerError(f"{len(before)} characters come before the cue's first speaker")
+        # It also gives a cue one voice, so a cue with several is cut before each.
+        voices = [span for span in _VOICE.split(cue.raw_text) if span.strip("- \n")]
+        spans = [webvtt.Caption(text=span) for span in voices] if len(voices) > 1 else [cue]
         said = [_speech(span.voice, span.text, tagged) for span in spans]
         return [
             Message(room=room, id=str(next(ids)), author=author, text=words, at=at)
             for author, words in said
         ]
 
-    for cue in ledger.sift(source, _blocks(ledger.lines(source)), messages):
-        yield from cue
+    for said in ledger.sift(source, ((block[0], block) for block in blocks), messages):
+        yield from said
+
+
+def _untimed(line: str) -> bool:
+    return "-->" not in line
 
 
 def _speech(voice: str | None, words: str, tagged: bool) -> tuple[str, str]:
@@ -76,5 +84,5 @@ def _blocks(lines: list[str]) -> list[tuple[int, list[str]]]:
             blocks.append((number, block := []))
             timed = False
         timed = timed or "-->" in line
-        block.append(line.lstrip())
+        block.append(line.lstrip().replace("\xa0", " "))
     return [(number, block) for number, block in blocks if not block[0].startswith("WEBVTT")]

@@ -27,6 +27,11 @@ _EXPORTED = re.compile(
 _COPIED = re.compile(rf"(?P<media>{_OWN})?(?P<ios>\[){_CLOCK}, {_DAY}\]\s{_REST}")
 """Messages copied from the app's window have the time first."""
 
+_MISTIMED = re.compile(
+    rf"{_OWN}?\[?{_DAY}[,،]?\s\D{{0,20}}\d\d?[:.h][\d:.]+[^\d\]]{{0,20}}(?:\]|\s-)\s[^:]+:\s"
+)
+"""A message with an unknown word in its time, which must not pass for more of the one above."""
+
 _PLAIN_LOG = re.compile(r"\[\d{4}\S{6} |\[[^\]]+\] (?:<|\*|-!-)")
 """Other programs write `[2026-01-15 10:00] name: text` and `[15/01/26 10:00] <nick> text`."""
 
@@ -70,15 +75,18 @@ def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
 def _read_chat(source: Source, room: str, ledger: Ledger) -> Iterator[Message]:
     lines = [_DIRECTION.sub("", line) for line in ledger.lines(source)]
     layout = _EXPORTED if any(map(_EXPORTED.match, lines)) else _COPIED
-    found = entries(lines, layout.match, ledger)
+    found = entries(lines, lambda line: layout.match(line) or _MISTIMED.match(line), ledger)
     # Notices are dated out of turn: a group's creation comes below the day that its reader joined.
-    spoken = [head for _, (head, _) in found if head["author"] and head["words"][:1] != _OWN]
-    order = ledger.order((head["day"] for _, (head, _) in found), in_order=False)
+    heads = [head for _, (head, _) in found if head.re is layout]
+    spoken = (head for head in heads if head["author"] and head["words"][:1] != _OWN)
+    order = ledger.order((head["day"] for head in heads), in_order=False)
     order = order or ledger.order((head["day"] for head in spoken), in_order=True)
     zone, ids = ledger.timezone or UTC, count(1)
 
     def message(entry: Entry) -> Message | Cause:
         head, more = entry
+        if head.re is _MISTIMED:
+            raise ValueError("its time of day is in an unknown form")
         author = head["author"]
         if not author or _is_notice(author):
             return Cause.NOTICE
