@@ -78,6 +78,7 @@ def test_an_export_is_found_among_its_attachments(samples, save, tmp_path, name)
         ("a.txt", '{"room": "r", "id": 1, "author": "a", "text": ""}\n' * 2, "line 1: .* time"),
         ("a.txt", "Dear diary, hello", "not a Slack, Discord"),
         ("a.txt", "10:00:05 Feladó Ana címzett Bo:\n\thi", "Zoom .* unknown language"),
+        ("a.txt", "10:00:05 Feladó Ana címzett Bo : hi", "Zoom .* unknown language"),
         ("a.txt", "Dear diary", "not a Slack, Discord"),
         ("a.json", '{"weather": "rain"}', "not a Slack, Discord"),
         ("a.json", '{"weather": ', "line 1: not valid JSON"),

@@ -29,21 +29,27 @@ _TO = {
     "От": "кому|для|до",
     "Dari": "ke|kepada",
     "Från": "till",
+    "開始": "終了",
+    "발신자": "수신자",
+    "": "對|对",
 }
-"""Each language's word for "from", with its words for "to"."""
+"""Each language's word for "from", with its words for "to". Chinese leaves out the first."""
 
 _EVERYONE = re.compile(
     r"(?i)everyone(?: in (?:the )?meeting)?|all panelists and attendees|todos|tout le monde|alle"
-    r"|tutti|iedereen|wszys\w+|wszystkich|вс[еі][мх]?|semua orang|alla"
+    r"|tutti|iedereen|wszys\w+|wszystkich|вс[еі][мх]?|semua orang|alla|皆様|全員|모두에게|모두|所有人"
 )
 _DIRECT = re.compile(r"(?i)\([^()]*(?:priv|prywat|dire[ckt]|личн|частн)[^()]*\)$")
 _STAMP = rf"(?:(?P<day>{NUMERIC_DAY}),? )?(?P<clock>(?=\d\d?:\d\d:){CLOCK})"
-_FROM = rf"(?P<from>{'|'.join(_TO)})\s+"
+_FROM = rf"(?P<from>{'|'.join(filter(None, _TO))}|(?=\s[^:]{{1,100}}\s[對对]\s))\s+"
 _SAVED = re.compile(rf"\s*{_STAMP}\s+{_FROM}(?P<who>.{{1,300}}?)(?:\s:\s|:\s*$)(?P<words>(?s:.*))")
 _PASTED = re.compile(rf"{_STAMP}\s+{_FROM}(?P<who>.{{1,300}}?):\s(?P<words>(?s:.*))")
 _CLOUD = re.compile(rf"{_STAMP}\t(?P<who>[^\t]{{1,300}}):(?:\t|\s*$)(?P<words>(?s:.*))")
 _STAMPED = re.compile(rf"{_STAMP}\s")
-_FOREIGN = re.compile(rf"{_STAMP}(?:\t \S+ .{{1,300}} : | [^\s<*]\S* .{{1,300}}:\n\t)")
+_FOREIGN = re.compile(
+    rf"{_STAMP}(?:\t \S+ .{{1,300}} : | +(?![<*])(?:[^\s:]+ +){{4,20}}: "
+    rf"| +[^\s<*]\S* .{{1,300}}:\n\t)"
+)
 """The shape of a saved chat, whatever its language."""
 
 _QUOTED = r"[\"“„«]\s?(?P<quoted>(?s:.{0,200}?))(?:\.\.\.|…)?\s?[\"”“»]"
