@@ -221,3 +221,10 @@ def test_slackdump_s_threads_and_direct_messages(save):
         ("Look", None, True),
         ("Why?", first["ts"], True),
     ]
+
+
+def test_slack_s_list_of_canvases_is_no_conversation(samples, save, tmp_path):
+    shutil.copytree(samples / "slack", tmp_path / "slack")
+    save("slack/canvases.json", [{"id": "F1", "shares": [{"ts": "1768471200.000100"}]}])
+    chat, plain = read_chat(tmp_path / "slack"), read_chat(samples / "slack")
+    assert (chat, chat.passed_over) == (plain, plain.passed_over)

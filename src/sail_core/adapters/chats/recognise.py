@@ -98,7 +98,7 @@ def sort_archive(files: Archive, format: str | None, ledger: Ledger) -> tuple[st
     if format == "slack":
         chosen |= {name: file for name, file in documents.items() if name.stem in slack.INDEXES}
     for name in files:
-        if name in chosen or (format == "slack" and name.stem in _SLACK_EXTRAS):
+        if name in chosen:
             continue
         if name in broken and broken[name].__cause__:
             ledger.damaged(broken[name], Cause.DAMAGED_FILE)
@@ -127,6 +127,8 @@ def _group(
 
 
 def _is_attachment(name: PurePosixPath, in_slack: bool) -> bool:
+    if in_slack and name.stem in _SLACK_EXTRAS:
+        return True
     if name.parent.name.endswith("_Files") or "__uploads" in name.parts:
         return True
     if name.parent.name == "files" and not (in_slack and slack.is_day(name)):

@@ -33,7 +33,7 @@ _TO = {
     "발신자": "수신자",
     "": "對|对",
 }
-"""Each language's word for "from", with its words for "to". Chinese leaves out the first."""
+"""Each language's word for "from", which Chinese leaves out, with its words for "to"."""
 
 _EVERYONE = re.compile(
     r"(?i)everyone(?: in (?:the )?meeting)?|all panelists and attendees|todos|tout le monde|alle"
