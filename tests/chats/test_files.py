@@ -36,7 +36,7 @@ def test_a_bad_document_is_named_with_its_cause(save, content, cause):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("words", ["Zoë", "5 £ or 3 €", "It’s 20 °C", "não é", "Søren på", "\x02a"])
 def test_text_reads_the_same_however_windows_saved_it(save, words, encoding):
-    text = "plain line\n" * 5000 + words
+    text = f"{words}\n{{{words}\n" + "plain line\n" * 5000 + words
     assert files.read_text(save("a.log", text.replace("\n", "\r\n").encode(encoding))) == text
 
 

@@ -38,7 +38,8 @@ DAMAGE = (ValueError, OverflowError, msgspec.ValidationError)
 """What reading a malformed record may raise."""
 
 _LINE = re.compile(r".*\n|.+")
-_LINE_OR_OBJECT = re.compile(rb"(?s).[^\n{]*")
+_LINE_OR_OBJECT = re.compile(rb"[^\r\n{]+|[\r\n{]+")
+"""Line ends stand apart, because ftfy takes a text with a lone carriage return for MacRoman."""
 
 _JSON = json.JSONDecoder(strict=False)
 """It lets a stray control character stand in a text."""

@@ -37,7 +37,8 @@ _TO = {
 
 _EVERYONE = re.compile(
     r"(?i)everyone(?: in (?:the )?meeting)?|all panelists and attendees|todos|tout le monde|alle"
-    r"|tutti|iedereen|wszys\w+|wszystkich|вс[еі][мх]?|semua orang|alla|皆様|全員|모두에게|모두|所有人"
+    r"|tutti|iedereen|wszys\w+|wszystkich|вс[еі][мх]?|semua orang|alla"
+    r"|皆様|全員|모두에게|모두|所有人"
 )
 _DIRECT = re.compile(r"(?i)\([^()]*(?:priv|prywat|dire[ckt]|личн|частн)[^()]*\)$")
 _STAMP = rf"(?:(?P<day>{NUMERIC_DAY}),? )?(?P<clock>(?=\d\d?:\d\d:){CLOCK})"
