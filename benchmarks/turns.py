@@ -1,37 +1,55 @@
-"""How often the judge speaks in real chat, and each proxy's background rate there.
+"""How often the judge speaks in real chat, with which moves, and what finding them costs.
 
-python -m benchmarks.turns DATA [--sample N]
+python -m benchmarks.turns DATA [--aside] [--sample FILE]
 """
 
 import random
+import time
 from collections import Counter, defaultdict
-from dataclasses import replace
-from datetime import timedelta
+from functools import cache
 from pathlib import Path
 from statistics import fmean
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import click
 
 from benchmarks import corpora
-from sail_core import LESSON, SAIL, Judge, MemoryStore, Role
+from sail_core import SAIL, Judge, MemoryStore
 from sail_core.cli.output import console, plain, table
 from sail_core.judge import Scored
-from sail_core.roles import greeter, minder, synthesizer
+from sail_core.judge.engine import step
+from sail_core.readers import default_reader
 
 ARMS = [move.arm.value for move in SAIL.theory.moves]
-DELIDATA = "DeliData, 20 s apart"
-# The groups are too short for the default schedule, and recall needs a lesson.
-CARD_LESSON = replace(
-    LESSON,
-    topic="which cards test the rule about vowels and even numbers",
-    thresholds=replace(LESSON.thresholds, desirable_difficulty_every=2),
-)
+SAMPLE = 100
+CONTEXT = 10
 
 
-def replay(messages, playbook=SAIL, **options):
-    judge = Judge(playbook, seed=1, store=MemoryStore(turns=None), **options)
-    turns = [(n, turn) for n, message in enumerate(messages) if (turn := judge.rehearse(message))]
-    return judge, turns
+def chats(data, aside):
+    found = {
+        "DeliData": corpora.part("delidata", corpora.delidata(data), aside=aside),
+        "IRC": corpora.part("irc", corpora.irc(data), aside=aside),
+    }
+    for message in corpora.part("gitter", corpora.gitter(data), aside=aside):
+        found.setdefault(f"Gitter {message.room}", []).append(message)
+    return found
+
+
+def play(messages, reader, **options):
+    """A live judge's spoken turns, each with its position, and its seconds spent finding foci."""
+    judge = Judge(seed=1, reader=reader, store=MemoryStore(turns=None), **options)
+    find, spent = step.find_offers, []
+
+    def timed(*arguments, **keywords):
+        start = time.thread_time()
+        offers = find(*arguments, **keywords)
+        spent.append(time.thread_time() - start)
+        return offers
+
+    with patch.object(step, "find_offers", timed):
+        turns = [(at, turn) for at, each in enumerate(messages) if (turn := judge.observe(each))]
+    return judge, turns, sum(spent)
 
 
 def backgrounds(judge):
@@ -39,64 +57,44 @@ def backgrounds(judge):
     for event in judge.events():
         for reward in event.rewards if isinstance(event, Scored) else ():
             rewards[reward.arm].append(reward.value)
-    return [f"{fmean(found):.2f} ({len(found)})" if (found := rewards[a]) else "-" for a in ARMS]
+    return {arm: f"{fmean(found):.2f} ({len(found)})" for arm, found in rewards.items()}
 
 
-def one_channel(irc):
-    """The #ubuntu logs as consecutive days of one room, for the roles that need days."""
-    days = sorted({message.room for message in irc if message.room.startswith("ubuntu.")})
-    return [
-        replace(m, room="ubuntu", id=f"{day}.{m.id}", at=m.at + timedelta(days=2 * day))
-        for day, room in enumerate(days)
-        for m in irc
-        if m.room == room
-    ]
-
-
-def show(messages, turns, count):
-    for index, turn in random.Random(5).sample(turns, min(count, len(turns))):
-        for message in messages[max(index - 6, 0) : index + 1]:
-            if message.room == turn.room:
-                print(f"    {message.author}: {plain(message.text)[:160]}")
-        print(f">>> {turn.text}\n")
+def in_context(messages, at, turn):
+    before = [m for m in messages[: at + 1] if m.room == turn.room][-CONTEXT:]
+    lines = [f"{m.at:%H:%M} {plain(m.author)}: {plain(m.text)[:400]}" for m in before]
+    return "\n".join([*lines, f">>> BOT: {turn.text}"])
 
 
 @click.command()
 @click.argument("data", type=Path)
-@click.option("--sample", default=0, help="Print this many turns of each corpus in context.")
-def main(data, sample):
-    chats = {"IRC": corpora.irc(data)}
-    for gap in (20, 5, 60):
-        chats[f"DeliData, {gap} s apart"] = corpora.delidata(data, gap=gap)
-    rates, judges = [], {}
-    for name, messages in chats.items():
-        judges[name], turns = replay(messages)
-        asked = fmean(turn.move.role is Role.ASKER for _, turn in turns)
+@click.option("--aside", is_flag=True, help="Use the rooms that were set aside for scoring.")
+@click.option("--sample", type=Path, help=f"Write {SAMPLE} turns in context to this file.")
+def main(data, aside, sample):
+    model = default_reader()
+    reader = SimpleNamespace(name=model.name, read=cache(model.read))
+    rates, arms, shown = [], [], []
+    for name, messages in chats(data, aside).items():
+        _, turns, seconds = play(messages, reader)
+        _, unheld, _ = play(messages, reader, hold=0)
+        per_100, cost = 100 * len(turns) / len(messages), 1e6 * seconds / len(messages)
         rates.append(
-            (name, len(messages), f"{100 * len(turns) / len(messages):.1f}", f"{asked:.0%}")
+            (name, len(messages), len(turns), f"{per_100:.2f}", len(unheld), f"{cost:.0f}")
         )
-        if name in ("IRC", DELIDATA):
-            show(messages, turns, sample)
+        shown += [(name, messages, at, turn) for at, turn in unheld]
+        if name == "DeliData":
+            counts = Counter(turn.fired.arm for _, turn in turns)
+            silent = backgrounds(play(messages, reader, hold=1)[0])
+            arms = [(a, f"{counts[a] / len(turns):.0%}", silent.get(a, "-")) for a in ARMS]
     out = console()
-    out.print(table(("chat", "messages", "turns per 100 (at most 5)", "asker's share"), rates))
-
-    lesson, _ = replay(chats[DELIDATA], settings=CARD_LESSON)
-    columns = [backgrounds(judge) for judge in (judges["IRC"], judges[DELIDATA], lesson)]
-    header = ("background (windows)", "IRC", "DeliData", "DeliData as a lesson")
-    out.print(table(header, zip(ARMS, *columns, strict=True)))
-
-    playbook = SAIL.extend(minder()).extend(synthesizer()).extend(greeter())
-    rows = []
-    for name, messages in (
-        ("#ubuntu as one room", one_channel(corpora.irc(data))),
-        ("DeliData", chats[DELIDATA]),
-    ):
-        _, turns = replay(messages, playbook)
-        fires = Counter(turn.fired.role for _, turn in turns)
-        rows.append((name, len(messages), *(fires[role] for role in playbook.triggers), len(turns)))
-        for role in playbook.triggers:
-            show(messages, [t for t in turns if t[1].fired.role == role], sample // 4)
-    out.print(table(("with the opt-in roles", "messages", *playbook.triggers, "all turns"), rows))
+    out.print(table(("chat", "messages", "turns", "per 100", "hold=0", "finding, µs"), rates))
+    out.print(table(("DeliData", "share of turns", "background (windows)"), arms))
+    if sample:
+        chosen = random.Random(5).sample(shown, min(SAMPLE, len(shown)))
+        blocks = (
+            f"## {n} ({name})\n{in_context(*rest)}" for n, (name, *rest) in enumerate(chosen, 1)
+        )
+        sample.write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

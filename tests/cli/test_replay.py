@@ -36,6 +36,22 @@ def test_json_is_the_same_every_time(capsys):
     assert sum(arm["turns"] for arm in result["arms"]) == len(result["turns"])
 
 
+def test_the_example_shows_nearly_every_move(capsys):
+    main(["replay", "--example", "--json"])
+    assert len({turn["arm"] for turn in json.loads(capsys.readouterr().out)["turns"]}) >= 6
+
+
+def test_a_course_is_asked_from_and_its_unused_lines_are_listed(tmp_path, capsys):
+    notes = tmp_path / "notes.md"
+    notes.write_text("# Plants (5 Jan)\n- Roots absorb water\n- Essay due Friday \x1b[2J")
+    path = chat(tmp_path, *[{"text": "ok"}] * 5, {"text": "now the roots and stems of plants"})
+    assert main(["replay", path, "--course", str(notes)]) == 0
+    out = capsys.readouterr().out
+    assert "“Roots absorb …”" in " ".join(out.split())
+    assert "notes.md:3 (housekeeping): Essay due Friday" in out
+    assert "\x1b" not in out
+
+
 def test_peoples_text_reaches_the_terminal_as_text(tmp_path, capsys):
     nasty = "\x1b]0;title\x07\x1b[2J\x9b[bold red]x[/]\u202e\r\n>>> fake"
     private = {"text": "xyzzy", "private": True}
@@ -49,7 +65,7 @@ def test_peoples_text_reaches_the_terminal_as_text(tmp_path, capsys):
 
 
 def test_context_limits_what_is_shown_and_truncation_is_stated(tmp_path, capsys):
-    path = chat(tmp_path, {"text": "x" * 5000}, *[{"text": "ok"}] * 4, {"text": CLAIM})
+    path = chat(tmp_path, {"text": "x" * 5000}, *[{"text": "ok"}] * 5, {"text": CLAIM})
     main(["replay", path, "--context", "1"])
     out = capsys.readouterr().out
     assert out.count("ana:") == 1

@@ -53,7 +53,10 @@ def test_a_trigger_latches_until_it_expires(store, wait, fires):
 
 
 def test_a_trigger_can_reset_when_its_role_fires():
-    extension = replace(greeter(), trigger=replace(host.trigger, fired=lambda run: 0))
+    counter = Trigger(
+        initial=0, advance=lambda n, line, scene: n + 1, guard=lambda n: n >= 4, fired=lambda n: 0
+    )
+    extension = replace(greeter(), trigger=counter)
     assert len(room(SAIL.extend(extension)).chatter(12)) == 3
 
 
@@ -91,7 +94,7 @@ def test_the_greeter_welcomes_newcomers_and_not_regulars(store):
     assert talk.say("hello", "lurker") is None
     assert talk.say(SALT, "cho").text.startswith("Welcome")
     talk.say("thanks", "cho")
-    talk.say("I study marine chemistry", "cho")
+    talk.say("sea water freezes at a lower temperature", "cho")
     assert reward(talk) == 1
 
 

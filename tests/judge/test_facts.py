@@ -1,180 +1,145 @@
-"""The fact store, and the moves that draw on it."""
+"""What the moves take from the owner's material: key points and topics."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
-from sail_core import SAIL, AskerArm, DiscourseArm, Fact, Mode, Role, Settings
-from sail_core.judge.engine.fire import scene
-from sail_core.judge.playbook.facts import MAX_HEARD
-from sail_core.rewards import ENGLISH, Drift, Feature, Recall
-from tests.rooms import Talk
+from sail_core import AskerArm, DiscourseArm, Fact, Mode, Settings
+from sail_core.adapters import parse_course
+from sail_core.readers import RuleReader
+from tests.judge.foci import BANTER, found, listening
+from tests.rooms import EAGER, Talk
 
+RECALL, STEER = AskerArm.RETRIEVAL_PRACTICE, DiscourseArm.DIRECTION_MAINTENANCE
 POINT = Fact(subject="the Calvin cycle", predicate="runs in", object="the stroma")
+ON_TOPIC = "the Calvin cycle is the part of photosynthesis that fixes carbon"
+# `Talk` starts on 5 January.
+COURSE = parse_course("""
+## Photosynthesis (2026-01-05)
+- The Calvin cycle runs in the stroma
+- Chlorophyll absorbs red and blue light
+## Respiration (2026-01-12)
+- Glycolysis happens in the cytoplasm
+""")
 
 
-def listening(**settings):
-    return Talk(settings=Settings(mode=Mode.PAUSED, **settings))
+def taught(*lines, course=(POINT,), **settings):
+    talk = listening(**settings)
+    talk.judge.teach("r", course)
+    for number, line in enumerate(lines):
+        talk.say(line, ("ana", "ben", "cho")[number % 3])
+    return talk
 
 
-def focus(talk, arm):
-    room = talk.judge.store.room("r")
-    [move] = [move for move in SAIL.theory.moves if move.arm is arm]
-    return SAIL.tactics[move].find(scene(talk.judge.rules, room, None, room.lines[-1]))
+def test_a_key_point_is_asked_with_its_answer_kept_back():
+    talk = taught(ON_TOPIC)
+    talk.judge.configure("r", Settings(arms=[RECALL]))
+    turn = talk.judge.invite("r", talk.now)
+    assert "“the Calvin cycle runs in …”" in turn.text
+    assert "stroma" not in turn.text
+    assert turn.secret == "the stroma"
+    assert "note: the Calvin cycle runs in the stroma\nkeep back: the stroma" in turn.prompt
+    assert turn.about is None
+    assert found(talk, RECALL, invited=True) is None
 
 
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("The released oxygen comes from water", ("The released oxygen", "comes", "from water")),
-        ("Ice isn't denser than water, oddly", ("Ice", "isn't", "denser than water")),
-        ("Ice might be denser than water", None),
-        ("If ice is denser than water it sinks", None),
-    ],
-)
-def test_extraction_is_cautious(text, parts):
-    found = [(fact.subject, fact.predicate, fact.object) for fact in ENGLISH.facts(text)]
-    assert found == ([parts] if parts else [])
-
-
-@pytest.mark.parametrize(
-    ("second", "disputed"),
-    [
-        ("The boiling point is not 100 degrees", [True, True]),
-        ("The boiling point is 90 degrees", [True, True]),
-        ("The boiling point is a physical property", [False, False]),
-        ("the boiling point is 100 degrees", [False]),
-    ],
-)
-def test_a_contradiction_disputes_both_facts(second, disputed):
-    talk = listening()
-    talk.say("The boiling point is 100 degrees")
-    talk.say(second, "ben")
-    assert [fact.disputed for fact in talk.judge.facts("r")] == disputed
-    assert talk.judge.facts("r")[0].source.id == "1"
-
-
-def test_a_dispute_feeds_the_driver_and_is_not_practised():
-    talk = listening(topic="boiling")
-    talk.say("The boiling point is 100 degrees")
-    talk.say("The boiling point is 90 degrees", "ben")
-    talk.chatter(12)
-    feature = focus(talk, DiscourseArm.MARKING_CRITICAL_FEATURES)
-    assert isinstance(feature, Feature)
-    assert "90" in feature.rival
-    assert "100" in focus(talk, DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM).first
-    assert focus(talk, AskerArm.RETRIEVAL_PRACTICE) is None
-
-
-def test_a_key_point_is_practised_once_it_is_off_the_screen():
-    talk = listening()
-    talk.judge.teach("r", [POINT])
+def test_a_key_point_waits_until_its_answer_is_off_the_screen():
+    talk = taught("it all happens in the stroma of the chloroplast")
+    assert found(talk, RECALL, invited=True) is None
     talk.chatter(10)
-    expected = Recall(cue="the Calvin cycle runs in", answer="the stroma")
-    assert focus(talk, AskerArm.RETRIEVAL_PRACTICE) == expected
-    talk.say("stroma, yes")
-    assert focus(talk, AskerArm.RETRIEVAL_PRACTICE) is None
-    talk.chatter(6)
+    assert found(talk, RECALL, invited=True).answer == "the stroma"
 
-    talk.judge.configure("r", Settings())
-    turn = talk.judge.invite("r", talk.now, role=Role.ASKER)
-    assert "Calvin cycle" in turn.text
-    assert "stroma" not in turn.text + turn.prompt
+
+def test_a_key_point_waits_for_its_topics_date():
+    talk = taught("glycolysis splits glucose into two molecules of pyruvate", course=COURSE)
+    assert found(talk, RECALL, invited=True).topic == "Photosynthesis"
+    talk.say("glycolysis splits glucose into pyruvate", after=timedelta(days=7))
+    assert found(talk, RECALL).answer == "the cytoplasm"
+
+
+def test_what_people_say_is_never_drilled():
+    talk = listening("ana: The boiling point of water is 90 degrees", topic="boiling")
     talk.chatter(12)
-    assert focus(talk, AskerArm.RETRIEVAL_PRACTICE) is None
-
-
-def test_chat_cannot_push_out_key_points():
-    talk = listening()
-    talk.judge.teach("r", [POINT])
-    for n in range(3 * MAX_HEARD):
-        talk.say(f"Sample {n} contains potassium chloride")
-    assert len(talk.judge.facts("r")) == MAX_HEARD + 1
-    assert POINT in talk.judge.facts("r")
-
-
-def test_an_extractor_sees_each_public_message_once():
-    asked = []
-    talk = Talk(extractor=lambda text: asked.append(text) or [POINT])
-    talk.say("hidden", private=True)
-    talk.say("open")
-    talk.judge.observe(talk.last)
-    assert asked == ["open"]
-    assert [fact.source.text for fact in talk.judge.facts("r")] == ["open"]
-
-
-def test_drift_is_from_the_topic_or_from_an_ignored_question():
-    talk = listening(topic="photosynthesis")
-    talk.say("how does salt change the boiling point of water?", "ben")
-    talk.chatter(6)
-    assert focus(talk, DiscourseArm.DIRECTION_MAINTENANCE) == Drift(topic="photosynthesis")
-    talk.judge.configure("r", replace(talk.judge.settings("r"), topic=None))
-    assert "salt" in focus(talk, DiscourseArm.DIRECTION_MAINTENANCE).question
-    talk.say("salt raises it a little")
-    assert focus(talk, DiscourseArm.DIRECTION_MAINTENANCE) is None
-
-
-@pytest.mark.parametrize(
-    ("second", "disputed"),
-    [
-        ("Green plants need blue light", False),
-        ("Green plants need water, which isn't always there", False),
-        ("No, green plants need blue light", True),
-    ],
-)
-def test_two_things_can_both_be_so(second, disputed):
-    talk = listening()
-    talk.say("Green plants need red light")
-    talk.say(second, "ben")
-    assert [fact.disputed for fact in talk.judge.facts("r")] == [disputed, disputed]
-
-
-def test_key_points_that_differ_in_their_predicate_are_both_kept():
-    points = [Fact(subject="leaves", predicate=p, object="oxygen") for p in ("make", "consume")]
-    talk = listening()
-    talk.judge.teach("r", points)
-    assert talk.judge.facts("r") == points
-
-
-@pytest.mark.parametrize("how", ["forgotten", "pushed out"])
-def test_a_dispute_ends_when_one_side_goes(how):
-    point = Fact(subject="the boiling point", predicate="is", object="100 degrees")
-    talk = listening()
-    talk.judge.teach("r", [point])
-    talk.say("The boiling point is 90 degrees", "ben")
-    assert point not in talk.judge.facts("r")
-    if how == "forgotten":
-        talk.judge.forget(author="ben")
-    else:
-        for n in range(MAX_HEARD):
-            talk.say(f"Sample {n} contains potassium chloride")
-    assert point in talk.judge.facts("r")
-
-
-def test_a_figure_is_kept_whole():
-    [fact] = ENGLISH.facts("The speed of light is 300,000 km per second")
-    assert fact.object == "300,000 km per second"
-
-
-def test_a_reply_to_the_bot_states_no_fact():
-    talk = Talk(extractor=lambda text: [POINT] if "stroma" in text else [])
-    talk.judge.sent(talk.provoke(), id="bot")
-    talk.say("the stroma", reply_to="bot")
+    assert found(talk, RECALL, invited=True) is None
     assert talk.judge.facts("r") == []
 
 
+def test_a_claim_near_a_key_point_comes_first_and_its_prompt_has_the_note():
+    talk = taught("I think chlorophyll absorbs only green light", course=COURSE)
+    talk.say("I think heavier objects always fall faster", "ben")
+    talk.judge.configure("r", Settings(arms=[AskerArm.METACOGNITIVE_CALIBRATION]))
+    turn = talk.judge.invite("r", talk.now)
+    assert "chlorophyll" in turn.text
+    assert "note: Chlorophyll absorbs red and blue light" in turn.prompt
+    assert "Glycolysis" not in turn.prompt
+
+
+def test_banter_gets_silence_even_with_a_topic_and_a_course():
+    talk = Talk(settings=replace(EAGER, topic="photosynthesis"))
+    talk.judge.teach("r", COURSE)
+    assert not any(talk.say(line, f"p{n % 3}") for n, line in enumerate(BANTER * 3))
+
+
+def test_a_lesson_that_has_drifted_is_reminded_once():
+    talk = taught(ON_TOPIC, *BANTER, course=COURSE)
+    assert found(talk, STEER).topic == "Photosynthesis"
+    talk.judge.configure("r", EAGER)
+    turns = [turn for line in BANTER * 2 if (turn := talk.say(line, "ben"))]
+    assert ["“Photosynthesis”" in turn.text for turn in turns] == [True]
+
+
+def test_a_lesson_that_ended_long_ago_has_not_drifted():
+    talk = taught(ON_TOPIC, course=COURSE)
+    talk.now += timedelta(hours=3)
+    for line in BANTER:
+        talk.say(line)
+    assert found(talk, STEER) is None
+
+
+def test_being_on_topic_is_judged_by_meaning():
+    debugging = (
+        "a list can be changed in place but a tuple cannot",
+        "my code prints None after xs = xs.sort()",
+        "sort works in place and returns None",
+        "so the assignment throws the values away",
+        "use sorted(xs) if you want a copy",
+        "or call xs.sort() with no assignment",
+        "append has the same trap, it returns None too",
+    )
+    assert found(taught(*debugging, course=(), topic="lists and mutability"), STEER) is None
+
+
 def test_the_schedule_does_not_stall_a_lesson_in_which_nobody_makes_claims():
-    talk = Talk(settings=Settings())
     organs = ("heart", "liver", "kidney", "lung", "spleen")
-    talk.judge.teach("r", [Fact(subject=o, predicate="needs", object="blood") for o in organs])
-    turns = talk.chatter(80)
-    assert turns[3].move.arm is AskerArm.DESIRABLE_DIFFICULTY
-    assert "lung" in turns[3].text
-    assert "blood" not in turns[3].text
-    assert turns[4].move.arm is AskerArm.RETRIEVAL_PRACTICE
+    talk = Talk(settings=Settings())
+    talk.judge.teach(
+        "r", [Fact(subject=f"the {o}", predicate="needs", object="iron") for o in organs]
+    )
+    turns = [turn for _ in range(50) if (turn := talk.say("the heart, lungs and liver, then"))]
+    assert [turn.move.arm for turn in turns] == [
+        *[RECALL] * 3,
+        AskerArm.DESIRABLE_DIFFICULTY,
+        RECALL,
+    ]
+    assert "iron" not in turns[3].text
 
 
-def test_idle_talk_without_questions_is_brought_back_to_the_topic():
-    turns = Talk(settings=Settings(topic="photosynthesis")).chatter(80)
-    assert len(turns) == 5
-    assert all("photosynthesis" in turn.text and turn.text.endswith("?") for turn in turns)
+@pytest.mark.parametrize(("line", "speaks"), [(ON_TOPIC, True), (BANTER[0], False)])
+def test_with_no_model_the_bot_speaks_only_from_the_owners_material(line, speaks):
+    talk = Talk(reader=RuleReader())
+    assert talk.provoke() is None
+    talk.judge.teach("r", [POINT])
+    turn = talk.say(line, "ben")
+    assert bool(turn) == speaks
+    if turn:
+        assert "Calvin cycle runs in" in turn.text
+        assert "person" not in turn.prompt
+
+
+def test_a_new_course_replaces_the_old_and_erases_no_chat():
+    talk = taught("I think heavier objects always fall faster")
+    talk.judge.teach("r", COURSE)
+    assert talk.judge.facts("r") == list(COURSE)
+    assert talk.judge.settings("r").mode is Mode.PAUSED
+    assert found(talk, AskerArm.METACOGNITIVE_CALIBRATION)

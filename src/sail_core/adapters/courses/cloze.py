@@ -19,6 +19,7 @@ _ASIDES = frozenset(
     {"which", "so", "but", "while", "whereas", "although", "e.g", "i.e", "eg", "ie"}
 )
 _NAMING = frozenset({"called", "termed", "named"})
+_OPERATOR = re.compile(r"[`*^/+=]")
 _FIGURE = re.compile(r"[~≈$£€-]?\d")
 _OPENERS = w.PREPOSITIONS | w.DETERMINERS
 _FUNCTION_WORDS = _OPENERS | w.SUBORDINATORS | {"and", "or", "but"}
@@ -127,7 +128,7 @@ def _first_fair(tokens: list[str], cuts: Iterator[int]) -> Cloze | None:
         if not 2 <= at < len(tokens):
             continue
         cue, answer = " ".join(tokens[:at]), _answer(tokens[at:])
-        is_formula = tokens[at - 1] in _RELATIONS or "`" in answer
+        is_formula = tokens[at - 1] in _RELATIONS or _OPERATOR.search(answer)
         if is_formula or {*sketch(answer).gist.terms} - {*sketch(cue).gist.terms}:
             verb = _verb(tokens[: at + 1]) or at - 1
             return Cloze(" ".join(tokens[:verb]), " ".join(tokens[verb:at]), answer)

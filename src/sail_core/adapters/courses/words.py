@@ -65,8 +65,8 @@ CONTENTLESS = re.compile(
 """Such a heading adds nothing to a question, as "Causes" or "Advantages" does."""
 
 NUMBERING = re.compile(
-    r"(?:(?:week|wk|lecture|lesson|unit|chapter|ch|topic|session|module|part|day|class)\b\.? ?"
-    r"(?:\d+(?:[.–-]\d+)?[a-z]?|[ivx]+|one|two|three|four|five|six)\b|\d\d?(?:\.\d+)+|\d\d?[.)]"
+    r"(?:(?:week|wk|lecture|lesson|unit|chapter|ch|topic|session|module|part|day|class)\.?"
+    r"(?: ?\d+(?:[.–-]\d+)?[a-z]?| [ivx]+| one| two| three| four| five)\b|\d\d?(?:\.\d+)+|\d\d?[.)]"
     r"|0\d\b)[\s:.,|·–—-]*",
     re.I,
 )

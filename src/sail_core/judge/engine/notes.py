@@ -55,7 +55,8 @@ def notes_on(room: str, line: Line, later: Sequence[Line]) -> Iterator[Note]:
         yield note(Matter.CONFUSION, line)
     if not has_substance(line):
         return
-    if later and not has_substance(later[0]) and _stays_confused(later[0], later[1:]):
+    is_bare = later and len(later[0].reading.gist.terms) <= 2
+    if is_bare and _stays_confused(later[0], later[1:]):
         yield note(Matter.CONFUSION, later[0], line)
     if line.reading.question and not line.to_bot and not is_answered(line, later):
         yield note(Matter.QUESTION, line)

@@ -117,9 +117,17 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
         return names_of({line.author for line in self.lines})
 
     def _is_closed(self, line: Line) -> bool:
-        """Whether its writer took it back, or gave way to someone who disagreed."""
+        """Whether its writer took it back, or it is one side of a dispute that has ended."""
         later = self.after(line)
+        if not any(each.reading.retracts or each.author == line.author for each in later):
+            return False
         if is_withdrawn(line, later):
             return True
-        at = opponent(line, later)
-        return at is not None and gives_way(line, later[at + 1 :])
+        if (at := opponent(line, later)) is not None and gives_way(line, later[at + 1 :]):
+            return True
+        before = self.lines[: -len(later) - 1][-_CONTEXT:]
+        return any(
+            is_withdrawn(each, later) and opponent(each, (line,)) is not None
+            for each in before
+            if has_substance(each) and each.author != line.author
+        )

@@ -1,7 +1,9 @@
 """Where each of SAIL's moves finds its focus. Finding none is a reason to stay silent."""
 
+import re
+
 from sail_core.chat.line import Line
-from sail_core.judge.playbook.sail import lessons
+from sail_core.judge.playbook.sail import lessons, manners
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_answered, is_settled, opponent
 from sail_core.rewards import Choice, Claim, Drift, Feature, Recall, Thesis
@@ -14,6 +16,10 @@ OVERLOOKED = 5
 
 _NEAR_A_KEY_POINT = 0.5
 _UNRELATED = 0.25
+_REASON = re.compile(r"\b(?:because|bc|cuz|coz|due to|that['’]?s why)\b", re.I)
+_SECOND_CLAUSE = re.compile(
+    r"(?:\S+ ){3}(?:(?<=[,;:.–—-] )\w|(?:since|so|as|cause|cos|to|by|which)\b)|(?:\S+ ){14}", re.I
+)
 
 
 def belief(scene: Scene) -> Claim | None:
@@ -38,8 +44,8 @@ def thesis_to_test(scene: Scene) -> Thesis | None:
     """
     if claim := belief(scene):
         return Thesis(text=claim.text, sources=claim.sources)
-    if point := key_point(scene):
-        return Thesis(topic=point.topic or point.cue, reading=point.reading)
+    if (point := key_point(scene)) and (topic := scene.agenda.topic_of(point.reading)):
+        return Thesis(topic=topic.name, reading=topic.reading)
     return thesis_to_explain(scene)
 
 
@@ -86,22 +92,33 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
         return []
     ranked = []
     for age, line in enumerate(reversed(recent)):
-        if (claim := scene.claim(line)) and not _is_left_behind(line, scene):
+        if _is_welcome(line, line.reading.claim, scene) and (claim := scene.claim(line)):
             is_key = scene.agenda.nearness(line.reading) >= _NEAR_A_KEY_POINT
             ranked.append((is_key, line.reading.clarity - age / 20, claim))
     return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
 
 
-def _is_left_behind(line: Line, scene: Scene) -> bool:
-    """Whether the room has turned to another question since."""
-    return not scene.invited and any(
+def _is_welcome(line: Line, claim: str | None, scene: Scene) -> bool:
+    """Whether the room would want a claim brought up, unasked, at this moment."""
+    if claim is None or scene.invited:
+        return claim is not None
+    has_moved_on = (
         each.reading.question and similarity(line.reading, each.reading) < _UNRELATED
         for each in scene.after(line)
+    )
+    return (
+        manners.stands_alone(claim)
+        and manners.is_before_the_group(line, scene)
+        and not any(has_moved_on)
     )
 
 
 def _is_explained(line: Line, scene: Scene) -> bool:
-    return line.reading.explains or any(
+    """Whether the claim came with a reason, or someone has given one since."""
+    # A single clause has no room for both a claim and its reason, whatever the reader made of it.
+    if _REASON.search(line.text) or (line.reading.explains and _SECOND_CLAUSE.search(line.text)):
+        return True
+    return any(
         each.reading.explains
         and not each.reading.objects
         and ((at == 0 and each.author == line.author) or takes_up(line.reading, each.reading))
@@ -119,9 +136,12 @@ def _dispute(scene: Scene) -> Choice | None:
             continue
         second, after = later[at], later[at + 1 :]
         is_live = (scene.invited or len(after) < RECENT) and second.id not in scene.quoted
-        if not is_live or is_settled(first, second, after) or _is_left_behind(second, scene):
+        if not is_live or is_settled(first, second, after):
             continue
-        one, other = (scene.fit_to_quote(line, line.reading.claim) for line in (first, second))
+        one, other = (
+            scene.fit_to_quote(line, claim) if _is_welcome(line, claim, scene) else None
+            for line, claim in ((first, first.reading.claim), (second, second.reading.claim))
+        )
         if one:
             return Choice(first=one, second=other or "", sources=(second, first))
         if other:
@@ -133,9 +153,9 @@ def _overlooked(scene: Scene) -> Drift | None:
     """Someone's question on the subject is work in itself, whatever has been said since."""
     lines = scene.recent(3 * RECENT)
     for line in reversed(lines if scene.quiet or scene.invited else lines[:-OVERLOOKED]):
-        if not line.reading.question or line.id in scene.quoted or line.id in scene.answered:
+        if not line.asks or line.id in scene.quoted or line.id in scene.answered:
             continue
-        question = scene.fit_to_quote(line, line.reading.question)
+        question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
         if question and not is_answered(line, scene.after(line)):
             return Drift(question=question, sources=(line,))
     return None

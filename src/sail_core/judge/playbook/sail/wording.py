@@ -72,7 +72,7 @@ ENGLISH_WORDING: Wording = {
             "Let's settle one thing first: “{first}”. Do you agree or not, and why?",
         ),
         instruction=_STEER
-        + "Narrow the problem to a choice between the two quoted positions, or for and against one.",
+        + "Narrow the problem to a choice between two positions, or for and against one.",
     ),
     DiscourseArm.DIRECTION_MAINTENANCE: Phrasing(
         templates=(
