@@ -119,7 +119,7 @@ def thompson_sampling(rates, rng):
 
 @app.cell
 def _(truth):
-    run = list(thompson_sampling(truth.value, np.random.default_rng(2)))
+    run = list(thompson_sampling(truth.value, np.random.default_rng(5)))
     return (run,)
 
 

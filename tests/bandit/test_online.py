@@ -255,3 +255,16 @@ def test_choosing_and_learning_do_not_load_scipy():
         "b.update(b.choose(), 1); sys.exit('scipy' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_bandit_that_the_released_code_saved_goes_on_as_it_would_have():
+    flat = '"prior":{"alpha":1.0,"beta":1.0},"background":0.0'
+    saved = (
+        '{"version":1,"arms":["hint","quiz"],"plain_arms":true,"beliefs":['
+        f'{{"successes":0.0,"failures":0.0,{flat}}},{{"successes":0.75,"failures":0.25,{flat}}}],'
+        '"policy":{"name":"thompson","floor":0.1},"half_life":10.0,"now":5.0,"random":'
+        '["0x9c5b484bfedb756c2a6e7d6f320fbc7e","0x922af2da2645f895a19857b95740937b"]}'
+    )
+    bandit = Bandit.from_json(saved)
+    assert bandit.to_json() == saved
+    assert [bandit.choose() for _ in range(8)] == [*["quiz"] * 3, "hint", *["quiz"] * 4]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import add
 
 import numpy as np
 
 from sail_core.bandit.arguments import require_between
 from sail_core.bandit.belief import Belief, Values, fade
-from sail_core.bandit.policies import Terms
+from sail_core.bandit.policies import Scoring
 from sail_core.bandit.protocol import Policy, checked_pick, is_built_in
+from sail_core.bandit.scoreboard import Scoreboard, Terms, terms_of
 
 
 class Evidence:
@@ -32,32 +34,32 @@ class Evidence:
         self.priors = [belief.prior for belief in beliefs]
         self.successes = [belief.successes for belief in beliefs]
         self.failures = [belief.failures for belief in beliefs]
-        self._formula = policy if is_built_in(policy) else None
-        self._uniform = self._formula._uniform() if self._formula else 0.0
-        self._terms = self._table(range(len(beliefs)))
-        backgrounds = [belief.background for belief in beliefs]
-        self.background = backgrounds if any(backgrounds) else []
-        self.steps = sum(self.successes) + sum(self.failures)
+        self.backgrounds = [belief.background for belief in beliefs]
+        self._alpha = [prior.alpha for prior in self.priors]
+        self._beta = [prior.beta for prior in self.priors]
+        self.board: Scoreboard | None = None
+        """There is none for a user's own policy, which is given `Belief`s."""
+        if is_built_in(policy):
+            steps = sum(self.successes) + sum(self.failures)
+            self.board = Scoreboard(policy, self._terms(policy), self.backgrounds, steps)
 
-    def pick(self, rng: np.random.Generator, among: Sequence[int] | None = None) -> int:
-        """The position that the policy chooses, from all of them or only from `among`."""
-        if among is None and self._formula:
-            return self._formula._pick(self._terms, self.background, self.steps, self._uniform, rng)
-        among = range(len(self.priors)) if among is None else among
-        if not self._formula:
-            return among[checked_pick(self.policy, [*map(self.belief, among)], rng)]
-        background = self.background and [self.background[i] for i in among]
-        steps = sum(self.successes[i] + self.failures[i] for i in among)
-        return among[self._formula._pick(self._table(among), background, steps, self._uniform, rng)]
+    def pick(self, among: Sequence[int], rng: np.random.Generator) -> int:
+        """The position that the policy chooses from these."""
+        if self.board:
+            steps = 0.0
+            for position in among:
+                steps += self.successes[position] + self.failures[position]
+            return among[self.board.among(among, steps).pick(rng)]
+        return among[checked_pick(self.policy, [*map(self.belief, among)], rng)]
 
     def learn(self, position: int, won: float, lost: float) -> None:
         self.successes[position] = successes = self.successes[position] + won
         self.failures[position] = failures = self.failures[position] + lost
-        self.steps += won + lost
-        if self._formula:
-            prior, terms = self.priors[position], self._terms
-            terms[0][position], terms[1][position] = self._formula._terms(
-                prior.alpha + successes, prior.beta + failures
+        if board := self.board:
+            terms = board.terms
+            board.steps += won + lost
+            terms[0][position], terms[1][position] = board.policy._terms(
+                self._alpha[position] + successes, self._beta[position] + failures
             )
 
     def age(self, now: float) -> None:
@@ -69,25 +71,27 @@ class Evidence:
             weight = self.weight(then)
             self.successes = [count * weight for count in self.successes]
             self.failures = [count * weight for count in self.failures]
-            self.steps *= weight
-            self._terms = self._table(range(len(self.priors)))
+            if board := self.board:
+                board.terms, board.steps = self._terms(board.policy), board.steps * weight
 
     def weight(self, at: Values) -> Values:
         """What is left by now of a reward earned at that time, however late it was reported."""
         assert self.now is not None
         return fade(self.now - at, self.half_life)
 
-    def _table(self, positions: Sequence[int]) -> Terms:
-        alpha = [self.priors[i].alpha + self.successes[i] for i in positions]
-        beta = [self.priors[i].beta + self.failures[i] for i in positions]
-        return self._formula._table(alpha, beta) if self._formula else None
+    def _terms(self, policy: Scoring) -> Terms:
+        alpha, beta = (
+            [*map(add, self._alpha, self.successes)],
+            [*map(add, self._beta, self.failures)],
+        )
+        return terms_of(policy, alpha, beta)
 
     def belief(self, position: int) -> Belief:
         return Belief(
             successes=self.successes[position],
             failures=self.failures[position],
             prior=self.priors[position],
-            background=self.background[position] if self.background else 0.0,
+            background=self.backgrounds[position],
         )
 
     def beliefs(self) -> list[Belief]:

@@ -81,8 +81,10 @@ class Bandit(Generic[Arm]):
         """An arm to play, from all of them or only from `among`."""
         self._lock.acquire()  # A `with` block would cost this and `update` a twentieth more.
         try:
-            available = None if among is None else self._available(among)
-            return self._arms[self._evidence.pick(self._rng, available)]
+            if among is None and (board := self._evidence.board):
+                return self._arms[board.pick(self._rng)]
+            available = range(len(self._arms)) if among is None else self._available(among)
+            return self._arms[self._evidence.pick(available, self._rng)]
         finally:
             self._lock.release()
 

@@ -13,8 +13,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from operator import sub
-from typing import Any, ClassVar, TypeAlias
+from typing import ClassVar
 
 import numpy as np
 from msgspec import Struct
@@ -23,11 +22,9 @@ from numpy.typing import NDArray
 from sail_core.bandit.arguments import settle
 from sail_core.bandit.belief import Belief, Floats, Values
 from sail_core.bandit.indices import frequency, gittins_bound, kl_bound
+from sail_core.bandit.scoreboard import Scoreboard, Terms, terms_of
 from sail_core.errors import UsageError
 from sail_core.theory.state import require_count
-
-Terms: TypeAlias = Any
-"""Every arm's first term, then every arm's second: two lists, or an array whose first axis is 2."""
 
 
 class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower):
@@ -44,8 +41,8 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
 
     def pick(self, beliefs: Sequence[Belief], rng: np.random.Generator) -> int:
         """The position of the chosen arm. Only `rng` is changed."""
-        (alpha, beta), background, steps = _columns(beliefs)
-        return self._pick(self._table(alpha, beta), background, steps, self._uniform(), rng)
+        alpha, beta, background, steps = _columns(beliefs)
+        return Scoreboard(self, terms_of(self, alpha, beta), background, steps).pick(rng)
 
     def probabilities(self, beliefs: Sequence[Belief]) -> tuple[float, ...]:
         """The chance that `pick` returns each position."""
@@ -56,7 +53,7 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         by_size = defaultdict(list)
         results: list[tuple[float, ...]] = []
         for position, beliefs in enumerate(decisions):
-            (alpha, beta), background, steps = _columns(beliefs)
+            alpha, beta, background, steps = _columns(beliefs)
             # One flat row each, since a long log of nested lists keeps the collector busy.
             by_size[len(alpha)].append((position, steps, *alpha, *beta, *background))
             results.append((1.0,))
@@ -85,11 +82,6 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         """The same formula on lists."""
         raise NotImplementedError
 
-    def _table(self, alpha: Sequence[float], beta: Sequence[float]) -> Terms:
-        """The arms' terms, as lists if they are few."""
-        terms = [*map(list, zip(*map(self._terms, alpha, beta), strict=True))]
-        return terms if len(alpha) <= self._few else np.array(terms)
-
     def _uniform(self) -> float:
         """The whole chance that the scores are ignored."""
         return self.floor
@@ -100,32 +92,6 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         leaders = scores == scores.max(axis=1, keepdims=True)
         wins: Floats = leaders / leaders.sum(axis=1, keepdims=True)
         return wins
-
-    def _pick(
-        self,
-        terms: Terms,
-        background: Sequence[float],
-        steps: float,
-        uniform: float,
-        rng: np.random.Generator,
-    ) -> int:
-        """One decision, from a `_table`. `background` may be empty if there is none."""
-        if uniform and rng.random() < uniform:
-            return int(rng.random() * len(terms[0]))
-        if type(terms) is list:
-            scores = self._score_few(terms, steps, rng)
-            if background:
-                scores = [*map(sub, scores, background)]
-            top = max(scores)
-            if scores.count(top) == 1:
-                return scores.index(top)
-            leaders: Any = [arm for arm, score in enumerate(scores) if score == top]
-        else:
-            many = self._score(terms, steps, rng)
-            if background:
-                many = many - background
-            (leaders,) = (many == many[many.argmax()]).nonzero()
-        return int(leaders[int(rng.random() * len(leaders)) if len(leaders) > 1 else 0])
 
     def _pick_each(
         self, posteriors: Floats, steps: float, rng: np.random.Generator
@@ -144,7 +110,7 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
 
 def _columns(
     beliefs: Sequence[Belief],
-) -> tuple[tuple[list[float], list[float]], list[float], float]:
+) -> tuple[list[float], list[float], list[float], float]:
     """The arms' alphas, betas and backgrounds, and the number of rewards behind them."""
     alpha, beta, background, steps = [], [], [], 0.0
     for belief in beliefs:
@@ -156,7 +122,7 @@ def _columns(
         steps += belief.successes + belief.failures
     if not alpha:
         raise UsageError("there is no arm to choose from")
-    return (alpha, beta), background, steps
+    return alpha, beta, background, steps
 
 
 def _log(steps: float | Floats) -> Floats:
@@ -195,21 +161,21 @@ class Thompson(Scoring, frozen=True, kw_only=True):
 class UCB1(Scoring, frozen=True, kw_only=True):
     """Score each arm by its mean plus √(2 ln t / n) (Auer, Cesa-Bianchi and Fischer 2002)."""
 
-    _few: ClassVar[int] = 50
+    _few: ClassVar[int] = 30
 
     def _terms(self, alpha: Values, beta: Values) -> tuple[Values, Values]:
         mean, plays = frequency(alpha, beta)
-        return mean, (2.0 / plays) ** 0.5
+        return mean, 2.0 / plays
 
     def _score(
         self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
     ) -> Floats:
-        bounds: Floats = terms[0] + terms[1] * np.sqrt(_log(steps))
+        bounds: Floats = terms[0] + np.sqrt(terms[1] * _log(steps))
         return bounds
 
     def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
-        scale = math.sqrt(math.log(steps if steps > 2.0 else 2.0))
-        return [mean + width * scale for mean, width in zip(*terms)]  # noqa: B905 (it is slow)
+        log = math.log(steps if steps > 2.0 else 2.0)
+        return [mean + math.sqrt(width * log) for mean, width in zip(*terms)]  # noqa: B905 (it is slow)
 
 
 class KLUCB(Scoring, frozen=True, kw_only=True):
