@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import Enum
-from hashlib import blake2b
 from typing import Any, Generic, Protocol, TypedDict, Unpack, overload
 
 from sail_core.bandit import Belief, Prior
@@ -37,13 +35,12 @@ from sail_core.judge.engine.turn import FollowUp, M_co, Turn
 from sail_core.judge.memory import MemoryStore
 from sail_core.judge.playbook.playbook import Playbook
 from sail_core.judge.playbook.sail.tactics import SAIL
+from sail_core.judge.reporting import call, report
 from sail_core.judge.store import Store
 from sail_core.judge.transaction import load, run
 from sail_core.readers import Reader, default_reader
 from sail_core.readers.screening import Veto
 from sail_core.theory import AnyMove, Morphism, Move
-
-_log = logging.getLogger("sail_core.judge")
 
 
 class Priors(Protocol[M_co]):
@@ -244,16 +241,16 @@ class Judge(Generic[M_co]):
 
     def opt_out(self, author: str) -> None:
         """Forget a person's messages in every room, and ignore them until `opt_in`."""
-        self.store.put_opted_out(_person(author), True)
+        self.store.put_opted_out(requests.person(author), True)
         self.forget(author=author)
 
     def opt_in(self, author: str) -> None:
-        self.store.put_opted_out(_person(author), False)
+        self.store.put_opted_out(requests.person(author), False)
 
     # Looking, which changes nothing
 
     def is_opted_out(self, author: str) -> bool:
-        return self.store.is_opted_out(_person(author))
+        return self.store.is_opted_out(requests.person(author))
 
     def explain(self, room: str) -> Explanation:
         """Why the judge last spoke in a room, how that scored, and why it is silent now."""
@@ -265,7 +262,7 @@ class Judge(Generic[M_co]):
         """What people were confused about, what nobody answered, and what is still disputed."""
         if since is not None:
             require_aware("since", since)
-        return digest(self.store, self._room(room), since)
+        return digest(self.store, self._room(room), since, passes=self.rules.passes)
 
     @overload
     def events(self: Judge[Move], room: str | None = None) -> list[SailEvent]: ...
@@ -336,16 +333,13 @@ class Judge(Generic[M_co]):
                 self.retract(state.turn)
             return None
         if state.concern is not None:
-            _call(self.on_concern, message.room, message.id, state.concern)
+            call(self.on_concern, message.room, message.id, state.concern)
         return state
 
     def _run(self, room: str, *commands: c.Command) -> State[M_co]:
         require_name("room", room)
         state = run(self.store, self.rules, room, *commands)
-        for each in state.failures:
-            _log.error("%s raised %s in room %r\n%s", each.part, each.error, room, each.trace)
-        for event in (*state.events, *state.failures):
-            _call(self.on_event, event)
+        report(state.events, state.failures, self.on_event)
         return state
 
     def _run_in_each(self, rooms: list[str], *commands: c.Command) -> list[State[M_co]]:
@@ -367,18 +361,3 @@ class Judge(Generic[M_co]):
 
 def _spoken(turn: Turn[M_co] | None) -> Turn[M_co] | None:
     return None if turn is None or turn.fired.held else turn
-
-
-def _person(author: str) -> str:
-    """What the list of people who have opted out holds in place of an author's id."""
-    require_name("author", author)
-    return blake2b(author.encode(), digest_size=16).hexdigest()
-
-
-def _call(callback: Callable[..., object] | None, *arguments: object) -> None:
-    """The work is committed by now, so a callback that raises must not lose the caller its turn."""
-    if callback is not None:
-        try:
-            callback(*arguments)
-        except Exception:
-            _log.exception("the callback %r raised", callback)

@@ -6,6 +6,7 @@ Every shell over the step function uses these, so all of them accept and refuse 
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from enum import Enum
+from hashlib import blake2b
 from inspect import iscoroutinefunction
 
 from msgspec.structs import replace
@@ -129,6 +130,12 @@ def forgetting(*, author: str | None, message: str | None, room: str | None) -> 
     _require_optional(author=author, message=message, room=room)
     # Ids are unique only within a room, so without one we erase matches but do not bar the id.
     return c.Forget(author=author, message=message, bar=room is not None and author is None)
+
+
+def person(author: str) -> str:
+    """What the list of people who have opted out holds in place of an author's id."""
+    require_name("author", author)
+    return blake2b(author.encode(), digest_size=16).hexdigest()
 
 
 def require_callback(name: str, callback: object) -> None:
