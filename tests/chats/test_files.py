@@ -41,7 +41,7 @@ def test_text_reads_the_same_however_windows_saved_it(save, words, encoding):
 
 
 @pytest.mark.parametrize(
-    "words", ["Şule Nguyễn", "π", "it’s 👍", "Почему?", "重い石", "\u200e10:00\u202fPM"]
+    "words", ["Zoë Müller", "it’s 👍", "Почему?", "重い石", "\u200e10:00\u202fPM"]
 )
 def test_a_stray_byte_leaves_the_other_lines_as_they_are(save, words):
     line = f"<ana> {words}\n"

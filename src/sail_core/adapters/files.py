@@ -38,8 +38,6 @@ DAMAGE = (ValueError, OverflowError, msgspec.ValidationError)
 """What reading a malformed record may raise."""
 
 _LINE = re.compile(r".*\n|.+")
-_LINE_OR_OBJECT = re.compile(rb"[^\r\n{]+|[\r\n{]+")
-"""Line ends stand apart, because ftfy takes a text with a lone carriage return for MacRoman."""
 
 _JSON = json.JSONDecoder(strict=False)
 """It lets a stray control character stand in a text."""
@@ -61,14 +59,10 @@ def blame(source: Source, line: int | None = None) -> Iterator[None]:
 
 def read_text(source: Source, *, limit: int = MAX_BYTES) -> str:
     """A file's text, with every line end as a line feed."""
-    from ftfy import guess_bytes
+    from ftfy import fix_encoding, guess_bytes
 
     with reading(source):
-        text, encoding = guess_bytes(data := _read_bytes(source, limit))
-        if "1252" in encoding:
-            # One stray byte makes a whole UTF-8 file pass for Windows-1252, so ask line by line.
-            text = "".join(guess_bytes(line[0])[0] for line in _LINE_OR_OBJECT.finditer(data))
-        del data
+        text = fix_encoding(guess_bytes(_read_bytes(source, limit))[0])
         if text.count("\0", 0, 1000) > 1:
             raise _refusal(source, None, "not a text file; save it as CSV or text, in UTF-8")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
