@@ -22,6 +22,7 @@ __all__ = ["parse_course", "read_course"]
 
 MAX_SIZE = 2**20
 """The most that a course's notes may hold, in characters."""
+MAX_LINES = 20_000
 
 _SUFFIXES = (".md", ".markdown", ".txt")
 
@@ -33,10 +34,11 @@ def read_course(path: str | os.PathLike[str], *, today: date | None = None) -> C
     """
     source = Path(path).expanduser()
     files = sorted(_notes_in(source), key=_as_numbered) if source.is_dir() else [source]
-    documents, size = {}, 0
+    documents, size, lines = {}, 0, 0
     for file in files:
-        size += len(text := read_text(file, limit=MAX_SIZE))
-        _require_within(str(source), size)
+        text = read_text(file, limit=2 * MAX_SIZE)
+        size, lines = size + len(text), lines + len(text.splitlines())
+        _require_within(str(source), size, lines)
         name = re.sub(r"(?<!\d)[_-]|[_-](?!\d)", " ", file.stem) if source.is_dir() else ""
         documents[str(file)] = outline(text, name)
     return _course(str(source), documents, today)
@@ -46,7 +48,7 @@ def parse_course(markdown: str, *, today: date | None = None) -> Course:
     """The course in some Markdown text, such as the body of a chat command."""
     if not isinstance(markdown, str):
         raise UsageError(f"parse_course takes Markdown text, not a {type(markdown).__name__}")
-    _require_within("the notes", len(markdown))
+    _require_within("the notes", len(markdown), len(markdown.splitlines()))
     return _course("the notes", {"the notes": outline(markdown)}, today)
 
 
@@ -62,9 +64,10 @@ def _as_numbered(file: Path) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(9), str(file).casefold())
 
 
-def _require_within(source: str, size: int) -> None:
-    if size > MAX_SIZE:
-        raise InputError(f"{source}: a course may have at most {MAX_SIZE:,} characters")
+def _require_within(source: str, size: int, lines: int) -> None:
+    if size > MAX_SIZE or lines > MAX_LINES:
+        limits = f"{MAX_SIZE:,} characters and {MAX_LINES:,} lines"
+        raise InputError(f"{source}: a course may have at most {limits}")
 
 
 def _course(source: str, documents: Mapping[str, list[Section]], today: date | None) -> Course:

@@ -19,10 +19,12 @@ _ASIDES = frozenset(
     {"which", "so", "but", "while", "whereas", "although", "e.g", "i.e", "eg", "ie"}
 )
 _NAMING = frozenset({"called", "termed", "named"})
-_OPERATOR = re.compile(r"[`*^/+=]")
+_OPERATOR = re.compile(r"[`*^/+=\\]")
+_VERB_ENDING = re.compile(r"(?:[lf]ies|[iy][sz]es|[^o]ens)$")
 _FIGURE = re.compile(r"[~≈$£€-]?\d")
 _OPENERS = w.PREPOSITIONS | w.DETERMINERS
 _FUNCTION_WORDS = _OPENERS | w.SUBORDINATORS | {"and", "or", "but"}
+_NEW_CLAUSE = w.SUBORDINATORS | {"and", "but", "how", "what"}
 _LONG = 9
 """More words than this are hard to give from memory, unless they are a definition."""
 
@@ -73,7 +75,7 @@ def opens_with_verb(text: str, subject: str) -> bool:
         _is_listed(first) and _ends_in_s(first) != _ends_in_s(subject) and first != "use"
     )
     is_subject = second in w.AUXILIARIES or second == "of"
-    return first in w.AUXILIARIES or (
+    return first in w.AUXILIARIES - {"do", "don't"} or (
         inflected and not is_subject and (takes_object or _verb(text.split()) is None)
     )
 
@@ -102,10 +104,11 @@ def _sure_cuts(tokens: list[str], stressed: Sequence[str]) -> Iterator[int]:
     start, end = _complement(bare, verb), _clause_end(tokens, verb + 2)
     for at in range(start + 1, min(end + 1, len(tokens) - 2)):
         if bare[at] in ("because", "when") and len(tokens) - at <= _LONG + 1:
-            yield at + 1
+            yield at + 1 + (bare[at + 1] == "of")
         # Of two things that it says, we ask for the second: "sorts in place and returns None".
         alike = _ends_in_s(bare[at + 1]) == _ends_in_s(bare[verb])
-        if bare[at] in ("and", "but") and alike and _is_listed(bare[at + 1]):
+        is_past = _is_participle(bare[verb]) and _is_participle(bare[at + 1])
+        if bare[at] in ("and", "but") and (is_past or (alike and _is_listed(bare[at + 1]))):
             yield _complement(bare, at + 1)
     later = [at for at in range(start + 1, end) if _joins(tokens, at)]
     if later and _FIGURE.match(tokens[later[-1]]) and end - later[-1] <= 3:
@@ -137,6 +140,7 @@ def _first_fair(tokens: list[str], cuts: Iterator[int]) -> Cloze | None:
 
 def _answer(tokens: list[str]) -> str:
     answer = " ".join(tokens[: _clause_end(tokens, 1)]).rstrip(".,;: ")
+    answer = re.sub(r"(?<=[a-z]{3})!+$", "", answer)
     return answer[1:-1] if re.fullmatch(r"\([^()]*\)", answer) else answer
 
 
@@ -170,7 +174,7 @@ def _verb(tokens: list[str]) -> int | None:
         start = next((at + 2 for at, token in enumerate(tokens[:-2]) if token[-1] == ","), 1)
     odds: dict[int, int] = {}
     for at in range(start, len(tokens) - 1):
-        if tokens[at - 1][-1] == ";" or (odds and bare[at] in w.SUBORDINATORS | {"and", "but"}):
+        if tokens[at - 1][-1] == ";" or (odds and bare[at] in _NEW_CLAUSE):
             break
         if tokens[at][0].islower() and (score := _verbness(*bare[at - 1 : at + 2])):
             odds[at] = score
@@ -201,7 +205,7 @@ def _verbness(before: str, word: str, after: str) -> int:
         agrees = adverb or _ends_in_s(word) or plural or before.endswith("a")
         return (3 if introduces or after in w.PREPOSITIONS else 2) if agrees else introduces
     if _ends_in_s(word):
-        return 2 if introduces else not _is_listed(after)
+        return 2 if introduces or _VERB_ENDING.search(word) else not _is_listed(after)
     return (1 + introduces) * (plural or adverb)
 
 
@@ -216,7 +220,7 @@ def _complement(bare: list[str], verb: int) -> int:
         elif needs_verb or (word == "to" and after in w.VERBS):
             needs_verb = word == "to"
         elif not (
-            word in w.PREPOSITIONS | {"that", "when", "if", "because"}
+            word in w.PREPOSITIONS | {"that", "when", "where", "if", "because"}
             or (bare[verb] in w.AUXILIARIES and _is_participle(word) and after in _OPENERS)
         ):
             break

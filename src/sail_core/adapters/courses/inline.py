@@ -8,7 +8,9 @@ _LINK = re.compile(r"(!?)\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?(?: \"
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
 _DROPPED = re.compile(
     r"</?(?:b|i|u|em|strong|mark|sub|span|kbd)>|<!--.*?-->|\[\^\w+\]|\{#[\w-]+\}|^\[![A-Z]+\]"
-    r"|(?<![\w~])~~[^~]+~~|[\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff]"
+    r"|(?<![\w~])~~[^~]+~~|\x1b\[[\d;]*m"
+    # Emoji, but not the signs of music and biology that lie among them.
+    r"|(?:[\u2690-\u2712\u2728-\u2764\u2b50\U0001f300-\U0001faff]\ufe0f?(?:\u200d.\ufe0f?)*)"
 )
 _EMPHASIS = re.compile(r"(?<![\w*)\]])(\*{1,3}|_|==)(?=[^\s*_=])(.+?)(?<=[^\s*_])\1(?![\w*(])")
 _UNDERLINED = re.compile(r"(?<![\w.])__([A-Z][^_]*|[^_]+ [^_]+)__(?![\w(])")

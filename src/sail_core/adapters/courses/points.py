@@ -51,6 +51,12 @@ class Place:
                 cut._replace(subject=f"{self.lead} — {cut.subject}"),
                 f"{self.lead} — {note}",
             )
+        elif self.topic and not quotable(cut.subject):
+            # "\frac" or ".NET" would be taken for a command only at the start of a text.
+            cut, note = (
+                cut._replace(subject=f"{self.topic} — {cut.subject}"),
+                f"{self.topic} — {note}",
+            )
         if not all(0 < len(part.strip()) <= MAX_PART for part in cut):
             return None
         return Fact(**cut._asdict(), topic=self.topic, note=note)

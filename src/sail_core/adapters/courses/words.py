@@ -92,6 +92,8 @@ _IN_HISTORY = r".*\b1\d\d\d\b"
 ADMIN_LINE = re.compile(
     rf"""\b(?: homework | hw\d* | office\ hours | problem\ sets? | psets? | worksheets? | handouts?
             | midterm(?!\ election) | moodle | next\ (?:week|lesson|lecture) | (?:last|this)\ week
+            | (?:quiz|week|assignment)\ \d+ | field\ trip | group\ project | permission\ slips?
+            | (?:posted|uploaded|available)\ (?:on|to)\ (?:canvas|blackboard|teams|the\ portal)
             | no\ (?:class|lecture|lab|lesson) | (?:in|to|before|after)\ (?:class|lecture)(?!\ \w)
             | due(?:\ date|:|\ (?:on|by|in|at|next|this|tomorrow|{_DAY}|\d+))
             | (?:on|by|next|this|for|every|until|before)\ {_DAY}s?(?!{_IN_HISTORY})
@@ -102,7 +104,7 @@ ADMIN_LINE = re.compile(
         | ^(?: \[[ x]\]
             | (?: todo | please | bring | submit | hand\ in | upload | sign\ up | welcome | see
                 | (?:re-?)?read\ (?:ch|p|sec|the\ (?:ch|art|han|tex)|act|up)\w* | watch(?!\ out)
-                | revise | finish | don't\ forget\ (?:to|your) | we(?:'ll|\ will) | today
+                | revise | finish | wear | don't\ forget | we(?:'ll|\ will) | today
                 | (?:students|you)\ (?:will|should)\ (?:be\ able|learn|know) | these\ notes )\b
             | (?: readings? | textbook | instructor | teacher | lecturer | tutor | ta | room
                 | e-?mail | deadline | due | slides | video | links? | exam | quiz | reminder

@@ -13,10 +13,10 @@ _PLAIN = 0.85
 
 _LEANS_ON_ITS_PLACE = re.compile(
     r"""\A(?: since | because | cause | considering | as | which | or | otherwise | to | like
-            | example | fine | both\ are | (?:it|that|this|they|these|those|he|she)\b(?!.*\bto\b) )\b
+            | example | fine | both\ are | (?:it|that|this|they|these|those)\b(?!.*\bto\b) )\b
         | \A\S+\ (?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to)
-        | \b(?: i(?:'?[mdv]|ve)?(?=\ [a-z])(?<!the\ i)(?!\ (?:is|and|card|has)\b) | me | my | your )\b
-        | \.\.\.""",
+        | \b(?: i(?:['’]?[mdv]|ve)?(?=\ [a-z])(?<!the\ i)(?!\ (?:is|and|card|has)\b) )
+        | \b(?: me | my | your )\b | \.\.\.""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PROBES = re.compile(
