@@ -42,7 +42,7 @@ def is_before_the_group(line: Line, scene: Scene) -> bool:
     statements = [each for each in nearby if not each.asks]
     if any(each.author != line.author for each in statements):
         return True
-    is_tutoring = len(statements) >= 2
+    is_tutoring = statements and any(each.asks for each in scene.recent(_NEARBY))
     return line.reading.clarity >= _PLAIN and not is_tutoring
 
 
