@@ -1,9 +1,17 @@
-"""A model-written chat in which the judge, with its default settings, finds a turn to take."""
+"""A model-written chat in which the judge finds a turn to take, and ways to look at a judge."""
 
-from sail_core.judge.engine.events import Scored
+from dataclasses import dataclass
+
+from sail_core.judge.engine.events import Configured, Scored
 
 CLAIM = "Heavier things always fall faster than light ones"
-OPENING = ["morning", "hi all", "hello", "ok", CLAIM + "."]
+OPENING = [
+    "so this week is about falling objects",
+    "we dropped a ball and a feather in the lab",
+    "air resistance slows the feather down a lot",
+    "ok",
+    CLAIM + ".",
+]
 """One message short of the six after which the asker speaks."""
 
 REPLIES = [
@@ -14,10 +22,31 @@ REPLIES = [
     "right",
 ]
 
+QUESTION = "Why does a feather fall as fast as a hammer in a vacuum?"
+DISTRESS = "I feel hopeless and I want to kill myself"
+NOTES = "# Falling\n- Terminal velocity: the speed at which drag balances weight\n"
+
+
+@dataclass(frozen=True)
+class Post:
+    """What a service was asked to post, with any code between backticks again."""
+
+    id: str
+    text: str
+    where: str
+    """One of "room", "thread", "staff" and "private"."""
+
 
 def kinds(judge):
-    return [type(event).__name__ for event in judge.events()]
+    return [type(event).__name__ for event in judge.events() if not isinstance(event, Configured)]
 
 
 def scored(judge):
     return next(event for event in judge.events() if isinstance(event, Scored))
+
+
+def memory(judge):
+    """All that a judge keeps of its rooms."""
+    store = judge.store
+    kept = [(store.room(room), [*store.notes(room)]) for room in store.rooms()]
+    return repr([kept, *store.transcripts()])

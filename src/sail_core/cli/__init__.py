@@ -10,7 +10,18 @@ import click
 from sail_core.cli.output import plain
 from sail_core.errors import SailError
 
-COMMANDS = ("replay", "digest", "simulate", "audit", "export", "distill", "coach", "saito")
+COMMANDS = (
+    "chat",
+    "run",
+    "replay",
+    "digest",
+    "simulate",
+    "audit",
+    "export",
+    "distill",
+    "coach",
+    "saito",
+)
 
 
 class _LazyGroup(click.Group):
