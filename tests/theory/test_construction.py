@@ -88,7 +88,7 @@ def test_two_triggered_roles_must_yield_to_each_other():
 def test_what_the_grid_misses_raises_when_it_happens():
     rare = RoomState(msgs_since_question=77)
     theory = replace(SAIL_THEORY, guards=guards(lambda s, t: s == rare or driver_guard(s, t)))
-    with pytest.raises(UsageError, match="fire together"):
+    with pytest.raises(UsageError, match=r"together in RoomState\(.*=77.* under Thresholds\("):
         theory.firing(rare, Thresholds())
     asker = replace(ASKER, schedule=lambda state, limits: STEER if state == rare else None)
     with pytest.raises(UsageError, match="does not own"):
@@ -96,11 +96,16 @@ def test_what_the_grid_misses_raises_when_it_happens():
 
 
 def test_changing_an_argument_later_changes_nothing():
-    moves, given = [STEER], guards(driver_guard)
-    driver, theory = replace(DRIVER, sampled=moves), replace(SAIL_THEORY, guards=given)
-    moves.append(ASK)
-    given.clear()
-    assert (driver.moves, theory) == ((STEER,), SAIL_THEORY)
+    for record in (ASKER, SAIL_THEORY):
+        mutable = {
+            name: list(value) if isinstance(value, tuple) else dict(value)
+            for name, value in vars(record).items()
+            if isinstance(value, tuple | dict)
+        }
+        built = replace(record, **mutable)
+        for collection in mutable.values():
+            collection.clear()
+        assert built == record
 
 
 def test_the_judges_laws_say_what_went_wrong():
