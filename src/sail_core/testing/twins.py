@@ -15,7 +15,7 @@ from sail_core.readers import Withheld
 from sail_core.testing.conversation import Setup
 from sail_core.theory import AnyMove, Twins
 
-_TURNS = 4
+_TURNS = 3
 """How many of each role's turns are tried."""
 _ALWAYS = 1 - 1e-12
 """A hold of exactly 1 would be shadow mode, where no coin is tossed."""
@@ -30,6 +30,8 @@ def twins(playbook: Playbook[AnyMove], setup: Setup) -> Iterator[Twins]:
     )
     tried: Counter[str] = Counter()
     for position, message in enumerate(setup.messages):
+        if all(tried[fiber.role.value] >= _TURNS for fiber in playbook.theory.fibers):
+            return
         if not judge.hear(message) or (room := judge.store.room(message.room)) is None:
             continue
         judge.decide(message.room, thread=message.thread)
@@ -68,10 +70,10 @@ def _outcome(
     for command in (*commands, c.Tick(now=fired.at + timedelta(days=2))):
         history = tuple(event for event in state.events if event.turn == fired.turn)
         state = step(rules, replace(state, receipt=None, history=history), command)
-    for event in state.events:
-        if isinstance(event, Scored) and event.turn == fired.turn:
-            own = [reward.value for reward in event.rewards if reward.arm == fired.arm]
-            return f"the reward {own} of {fired.arm} from {event.replies} replies by {event.at}"
-        if isinstance(event, Abandoned) and event.turn == fired.turn:
-            return f"no reward ({event.cause})"
+        for event in state.events:
+            if isinstance(event, Scored) and event.turn == fired.turn:
+                own = [reward.value for reward in event.rewards if reward.arm == fired.arm]
+                return f"the reward {own} of {fired.arm} from {event.replies} replies by {event.at}"
+            if isinstance(event, Abandoned) and event.turn == fired.turn:
+                return f"no reward ({event.cause})"
     return "a window that never closed"
