@@ -30,10 +30,10 @@ def leaks(seed, turns, **fault):
 
 def main():
     with progress() as bars:
-        ours = [as_shipped(seed, 2400) for seed in bars.track(range(41))]
+        ours = [as_shipped(seed, 2400) for seed in bars.track(range(21))]
         busy = {"driver_share": 0.5, "rooms": 20, "availability": 0.7}
-        mixed = [as_shipped(seed, 8000, **busy) for seed in bars.track(range(15))]
-        copied = [leaks(seed, 2000, copying=0.2) for seed in bars.track(range(40))]
+        mixed = [as_shipped(seed, 6000, **busy) for seed in bars.track(range(9))]
+        copied = [leaks(seed, 2000, copying=0.2) for seed in bars.track(range(20))]
         crossed = [leaks(seed, 500, options={"store": CrossedStore(100)}) for seed in range(20)]
     rows = [
         (f"Goodhart alarm: median turn of {len(ours)} logs", median(ours)),

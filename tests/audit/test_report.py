@@ -113,6 +113,16 @@ def test_the_page_keeps_chat_and_names_as_text_and_loads_nothing(log, gamed):
     assert not {"src", "href", "onerror"} & page.attributes
 
 
+def test_the_replies_on_the_page_name_nobody(short_log):
+    named = {"author": "zorblat", "text": "I agree with zorblat and @kim_22 about ferns"}
+    words = [
+        replace(t, replies=(replace(t.replies[0], **named),))
+        for t in short_log.transcripts.values()
+    ]
+    text = read(Log(short_log.events, words)).text
+    assert "I agree with [name] and [name] about ferns" in text
+
+
 def test_the_page_quotes_nothing_that_has_been_erased(log, gamed):
     text = Page(to_html(audit(log, gamed), Log([]))).text
     assert "been erased" in text

@@ -13,6 +13,7 @@ from sail_core.audit.telling.moves import MOST_MOVES, Move, moves, plain_name, u
 from sail_core.audit.telling.phrases import MOCK, TITLE, count, extent, moment, points
 from sail_core.audit.telling.summary import summary
 from sail_core.audit.telling.turns import example_groups, scoring
+from sail_core.chat.names import names_of, unnamed, words_of
 
 
 def overview(audit: Audit, log: Log) -> Iterator[Element]:
@@ -61,11 +62,13 @@ def _examples(groups: Sequence[tuple[str, Sequence[Example]]], log: Log) -> Iter
 
 def _example(example: Example, log: Log) -> Element:
     if words := log.transcripts.get(example.turn):
+        people, studied = names_of(line.author for line in words.lines), words_of(words.said or "")
+        replies = (unnamed(line.text, people, studied) for line in words.replies if line.text)
         chat = [
             tag("p.said", "Bot: ", tag("bdi", words.said))
             if words.said
             else tag("p.note", "The bot's words are withheld."),
-            *(tag("p.reply", tag("bdi", line.text)) for line in words.replies if line.text),
+            *(tag("p.reply", tag("bdi", reply)) for reply in replies),
         ]
     else:
         chat = [tag("p.note", "Its words have expired, been erased, or were not exported.")]
