@@ -1,43 +1,70 @@
 """The calls of `Judge`, made asynchronously through Restate's ingress."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from datetime import datetime
 from enum import Enum
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-import httpx2
-import msgspec
 import restate
-from restate.client_types import HttpError, RestateClient
 
-from sail_core.adapters.restate import commands as do
-from sail_core.chat.message import require_aware, require_name
-from sail_core.errors import StoreError, UsageError
-from sail_core.judge import Event, Message, Playbook, Settings, Turn
-from sail_core.judge.engine.erasure import Target
-from sail_core.judge.engine.hearing import readable
-from sail_core.judge.engine.learning import Learning, decode_learning
-from sail_core.rewards import Fact
+from sail_core.adapters.restate import wire
+from sail_core.adapters.restate.ingress import Ingress
+from sail_core.adapters.restate.scopes import Pairs
+from sail_core.chat.course import Course, Fact
+from sail_core.chat.message import require_aware
+from sail_core.chat.reading import Withheld
+from sail_core.errors import UsageError
+from sail_core.judge import (
+    Digest,
+    Event,
+    Explanation,
+    Failed,
+    FollowUp,
+    Message,
+    Playbook,
+    Rules,
+    Settings,
+    Transcript,
+    Turn,
+    requests,
+)
+from sail_core.judge.engine import commands as c
+from sail_core.judge.engine.learning import Learning
+from sail_core.judge.reporting import call
+from sail_core.readers import Reader, default_reader
+from sail_core.readers.screening import Veto
 from sail_core.theory import AnyMove
 
 M = TypeVar("M", bound=AnyMove)
 
-_AT_ONCE = 32
-_JSON = {"content-type": "application/json"}
-
 
 class RestateJudge(Generic[M]):
-    """Each method does what `Judge`'s does. A call waits while a worker is down, and then ends."""
+    """Each method does what `Judge`'s does. `connect` makes one.
 
-    def __init__(self, client: RestateClient, playbook: Playbook[M]) -> None:
-        self._client = client
-        self.playbook = playbook
+    A message is read here, so the words of one that is withheld are never sent to Restate.
+    """
+
+    def __init__(
+        self,
+        ingress: Ingress,
+        rules: Rules[M],
+        on_concern: Callable[[str, str, Withheld], object] | None,
+    ) -> None:
+        self._ingress, self._rules, self._on_concern = ingress, rules, on_concern
+        self.playbook = rules.playbook
 
     async def observe(self, message: Message) -> Turn[M] | None:
-        return await self._hear(message, live=True)
+        return self._spoken(await self._hear(message, live=True))
+
+    async def hear(self, message: Message) -> bool:
+        return (await self._hear(message, live=None)).fresh
+
+    async def decide(
+        self, room: str, *, thread: str | None = None, now: datetime | None = None
+    ) -> Turn[M] | None:
+        return self._spoken(await self._ingress.apply(room, requests.decision(thread, now)))
 
     async def catch_up(self, messages: Iterable[Message]) -> None:
         for message in messages:
@@ -46,75 +73,123 @@ class RestateJudge(Generic[M]):
     async def invite(
         self, room: str, now: datetime, *, role: Enum | None = None, thread: str | None = None
     ) -> Turn[M] | None:
-        require_aware("now", now)
-        return await self._apply(room, do.Invite(now, role.value if role else None, thread))
+        return self._spoken(await self._ingress.apply(room, requests.invitation(now, role, thread)))
 
-    async def sent(self, turn: Turn[AnyMove], *, id: str, at: datetime | None = None) -> None:
-        await self._apply(turn.room, do.MarkSent(turn.id, id, at))
+    async def sent(
+        self, turn: Turn[AnyMove], *, id: str, at: datetime | None = None, text: str | None = None
+    ) -> None:
+        room, text = _room_of(turn), None if text == turn.text else text
+        command = await asyncio.to_thread(requests.posting, self._rules, turn.id, id, at, text)
+        await self._ingress.apply(room, command)
 
     async def retract(self, turn: Turn[AnyMove]) -> None:
-        await self._apply(turn.room, do.Retract(turn.id))
+        await self._ingress.apply(_room_of(turn), c.Retract(turn=turn.id))
 
-    async def tick(self, now: datetime) -> None:
+    async def tick(self, now: datetime) -> list[FollowUp]:
         require_aware("now", now)
-        await self._apply_everywhere(do.Tick(now))
+        replies = await self._ingress.apply_everywhere(c.Tick(now=now), c.Collect())
+        return [follow_up for reply in replies for follow_up in reply.follow_ups]
 
-    async def configure(self, room: str, settings: Settings | None) -> None:
-        await self._apply(room, do.Configure(settings))
+    async def configure(
+        self, room: str, settings: Settings | None, *, at: datetime | None = None
+    ) -> None:
+        await self._ingress.apply(room, requests.configuration(self._rules, settings, at))
 
-    async def teach(self, room: str, facts: Iterable[Fact]) -> None:
-        await self._apply(room, do.Teach(tuple(facts)))
+    async def teach(self, room: str, facts: Course | Iterable[Fact]) -> None:
+        await self._ingress.apply(room, requests.teaching(facts))
 
     async def forget(
         self, *, author: str | None = None, message: str | None = None, room: str | None = None
     ) -> None:
-        command = do.Forget(Target(author=author, message=message, room=room))
-        await (self._apply_everywhere(command) if room is None else self._apply(room, command))
+        command = requests.forgetting(author=author, message=message, room=room)
+        if room is None:
+            await self._ingress.apply_everywhere(command)
+        else:
+            await self._ingress.apply(room, command)
+
+    async def opt_out(self, author: str) -> None:
+        await self._ingress.call(wire.PERSON, "put", requests.person(author), True, None)
+        await self.forget(author=author)
+
+    async def opt_in(self, author: str) -> None:
+        await self._ingress.call(wire.PERSON, "put", requests.person(author), False, None)
+
+    async def is_opted_out(self, author: str) -> bool:
+        return bool(
+            await self._ingress.call(wire.PERSON, "get", requests.person(author), None, bool)
+        )
+
+    async def explain(self, room: str) -> Explanation:
+        return await self._ingress.look(room, wire.Query(view="explanation"), Explanation)
+
+    async def digest(self, room: str, *, since: datetime | None = None) -> Digest:
+        if since is not None:
+            require_aware("since", since)
+        return await self._ingress.look(room, wire.Query(view="digest", since=since), Digest)
 
     async def events(self, room: str) -> list[Event]:
-        require_name("room", room)
-        return msgspec.json.decode(await self._call(do.ROOM, "events", room), type=list[Event])
+        return list(await self._ingress.call(wire.ROOM, "events", room, None, list[Event]))
 
-    async def learning(self, scope: str = "") -> Learning:
-        """A scope's tallies, by role, arm and proxy."""
-        return decode_learning(await self._call(do.LEARNING, "get", do.scope_key(scope)))
+    async def transcripts(self, room: str) -> list[Transcript]:
+        """The words of a room's scored turns, for `Log(events, transcripts)`."""
+        return await self._ingress.look(room, wire.Query(view="transcripts"), list[Transcript])
 
-    async def _hear(self, message: Message, *, live: bool) -> Turn[M] | None:
-        if message.is_bot or message.private:
-            return None  # It would change nothing, and must not reach Restate's log.
-        cut = replace(message, text=readable(message.text))
-        return await self._apply(message.room, do.Observe(cut, live))
+    async def learning(self, scope: str = "", room: str | None = None) -> Learning:
+        """The accounts of a scope, and those of one room in it, by role, arm and proxy."""
+        await self._ingress.call(wire.DIRECTORY, "admit", wire.EVERYONE, None, object)
+        key, kind = wire.scope_key(scope), tuple[Pairs, Pairs]
+        common, own = await self._ingress.call(wire.LEARNING, "get", key, room, kind)
+        return Learning(scope=dict(common), room=dict(own))
 
-    async def _apply(self, room: str, command: do.Command) -> Turn[M] | None:
-        require_name("room", room)
-        reply = await self._call(do.ROOM, "apply", room, command)
-        speech: do.Speech | None = msgspec.json.decode(reply, type=do.Speech | None)
-        if speech is None:
+    async def _hear(self, message: Message, *, live: bool | None) -> wire.Reply:
+        if not requests.is_public(message) or await self.is_opted_out(message.author):
+            return wire.Reply()
+        hear = await asyncio.to_thread(requests.hearing, self._rules, message)
+        decide = () if live is None else (c.Decide(thread=message.thread, live=live),)
+        reply = await self._ingress.apply(message.room, hear, *decide)
+        if await self.is_opted_out(message.author):  # They did so while it was on its way.
+            await self.forget(author=message.author, room=message.room)
+            if reply.speech is not None:
+                await self._ingress.apply(message.room, c.Retract(turn=reply.speech.fired.turn))
+            return wire.Reply()
+        if reply.concern is not None:
+            call(self._on_concern, message.room, message.id, reply.concern)
+        return reply
+
+    def _spoken(self, reply: wire.Reply) -> Turn[M] | None:
+        if (speech := reply.speech) is None or speech.fired.held:
             return None
-        move = self.playbook.theory.decode(speech.fired.role, speech.fired.arm)
-        return Turn.of(speech.fired, move, text=speech.text, prompt=speech.prompt)
+        fired = speech.fired
+        move = self.playbook.theory.decode(fired.role, fired.arm)
+        return Turn.of(fired, move, speech.draft, passes=self._rules.passes)
 
-    async def _apply_everywhere(self, command: do.Command) -> None:
-        rooms = msgspec.json.decode(await self._call(do.DIRECTORY, "rooms", "all"), type=list[str])
-        for start in range(0, len(rooms), _AT_ONCE):
-            batch = rooms[start : start + _AT_ONCE]
-            await asyncio.gather(*(self._apply(room, command) for room in batch))
 
-    async def _call(self, service: str, handler: str, key: str, body: Any = None) -> bytes:
-        encoded = msgspec.json.encode(body)
-        try:
-            return await self._client.generic_call(service, handler, encoded, key, headers=_JSON)
-        except HttpError as error:
-            kind = UsageError if error.status_code == 400 else StoreError
-            raise kind(f"Restate answered {error}: {error.body}") from error
-        except httpx2.TransportError as error:
-            raise StoreError(f"Restate cannot be reached: {error!r}") from error
+def _room_of(turn: Turn[AnyMove]) -> str:
+    if not isinstance(turn, Turn):
+        raise UsageError(f"expected a Turn, which says what room it is in, and not {turn!r}")
+    return turn.room
 
 
 @asynccontextmanager
 async def connect(
-    ingress: str, playbook: Playbook[M], *, headers: Mapping[str, str] | None = None
+    ingress: str,
+    playbook: Playbook[M],
+    *,
+    headers: Mapping[str, str] | None = None,
+    timeout: float = 60.0,
+    reader: Reader | None = None,
+    veto: Veto | None = None,
+    on_concern: Callable[[str, str, Withheld], object] | None = None,
+    on_event: Callable[[Event | Failed], object] | None = None,
 ) -> AsyncIterator[RestateJudge[M]]:
-    """A judge whose workers are registered with the Restate server at this URL."""
+    """A judge whose workers are registered with the Restate server at this URL.
+
+    A call waits `timeout` seconds for a worker. The other options are those of `Judge`, and the
+    playbook, reader and veto should be the ones in the workers' rules.
+    """
+    requests.require_callback("on_concern", on_concern)
+    requests.require_callback("on_event", on_event)
+    reader = await asyncio.to_thread(default_reader) if reader is None else reader
+    rules = Rules(playbook=playbook, seed=0, reader=reader, veto=veto)  # Only workers draw.
     async with restate.create_client(ingress, dict(headers or {})) as client:
-        yield RestateJudge(client, playbook)
+        yield RestateJudge(Ingress(client, timeout, on_event), rules, on_concern)

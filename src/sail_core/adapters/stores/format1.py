@@ -1,6 +1,6 @@
 """What a room of format 1 becomes. That format had one conversation a room, and no readings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from functools import reduce
 
@@ -10,6 +10,7 @@ from sail_core.chat.course import Course, Fact, Syllabus
 from sail_core.chat.line import Line
 from sail_core.judge.engine.clock import NEVER, Clock
 from sail_core.judge.engine.erasure import lines_in
+from sail_core.judge.engine.events import Event, Fired
 from sail_core.judge.engine.receipts import Receipt, mark, receipt_key
 from sail_core.judge.engine.room import Conversation, Latch, Room, Watch, Window
 from sail_core.judge.engine.settings import Settings
@@ -92,12 +93,13 @@ class OldRoom(Struct, kw_only=True):
 
 
 def upgraded(
-    old: OldRoom, arm: str | None, transcribed: Iterable[Line] = ()
+    old: OldRoom, events: Sequence[Event], transcribed: Iterable[Line] = ()
 ) -> tuple[Room, list[Receipt]]:
-    """A room and its receipts, given the arm of its open turn and the lines of its transcripts.
+    """A room and its receipts, given its open turn's events or more, and its transcripts' lines.
 
     Nothing in it has been read, so the judge reads and screens it all before its next step.
     """
+    arm = next((e.arm for e in events if isinstance(e, Fired) and e.turn == old.last_turn), None)
     receipts = _receipts(old, (*transcribed, *_lines(old)))
     times = [each.at for each in receipts if each.at]
     times += [old.window.fired_at] if old.window else []
@@ -106,9 +108,10 @@ def upgraded(
         for entry in old.facts.entries
         if (fact := entry.fact).source is None
     }
-    # Format 1 believed any time. Replaying the last few lets a wrong one be taken back.
-    told = (*(line.at for line in old.lines), old.clock)
+    # Format 1 believed any time. Telling the clock the earlier ones lets it take a wrong one back.
     seen = old.seen
+    known = {seen.horizon, seen.older_until, old.fired_at, *(event.at for event in events), *times}
+    told = (*sorted(at for at in known if at and at < old.clock), old.clock)
     room = Room(
         name=old.name,
         settings=old.settings,

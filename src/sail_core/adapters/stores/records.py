@@ -32,19 +32,15 @@ class Records:
             "INSERT INTO sail_records (room, kind, oldest, body) VALUES (?, ?, ?, ?) RETURNING seq",
             *(record.room, kind, micros(record.oldest), body),
         )
-        tags = {_tag(record.room, "message", line.id) for line in record.lines}
-        tags |= {_tag(record.room, "author", line.author) for line in record.lines}
-        if tags:
+        if tags := tags_of(record):
             rows = ", ".join(["(?, ?)"] * len(tags))
             values = (value for tag in tags for value in (seq, tag))
             self._db.run(f"INSERT INTO sail_mentions VALUES {rows}", *values)
 
     def erase(self, room: str, erasure: Erasure) -> None:
         """Drop each record that the erasure reaches, and each damaged one that it may."""
-        if erasure.message is not None:
-            self._erase_tagged(room, erasure, _tag(room, "message", erasure.message))
-        elif erasure.author is not None:
-            self._erase_tagged(room, erasure, _tag(room, "author", erasure.author))
+        if (tag := tag_for(room, erasure)) is not None:
+            self._erase_tagged(room, erasure, tag)
         elif erasure.before is not None:
             query = "DELETE FROM sail_records WHERE room = ? AND oldest < ?"
             self._db.run(query, room, micros(erasure.before))
@@ -59,6 +55,19 @@ class Records:
                     record = (self._note if kind == "note" else self._transcript).salvage(body)
                     if record is None or erasure.reaches(record):
                         self._db.run("DELETE FROM sail_records WHERE seq = ?", seq)
+
+
+def tags_of(record: Transcript | Note) -> set[int]:
+    """What a record is indexed by: a tag for each of its messages and authors."""
+    messages = {_tag(record.room, "message", line.id) for line in record.lines}
+    return messages | {_tag(record.room, "author", line.author) for line in record.lines}
+
+
+def tag_for(room: str, erasure: Erasure) -> int | None:
+    """A tag of every record that the erasure reaches, or `None` if it goes by age alone."""
+    if erasure.message is not None:
+        return _tag(room, "message", erasure.message)
+    return None if erasure.author is None else _tag(room, "author", erasure.author)
 
 
 def _tag(room: str, kind: str, name: str) -> int:

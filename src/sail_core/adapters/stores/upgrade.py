@@ -13,7 +13,7 @@ from sail_core.adapters.stores.receipts import Receipts
 from sail_core.adapters.stores.records import Records
 from sail_core.adapters.stores.rooms import Rooms
 from sail_core.chat.line import Line
-from sail_core.judge.engine.events import Fired, Key, Transcript
+from sail_core.judge.engine.events import Key, Transcript
 from sail_core.judge.engine.learning import Account, Tally
 from sail_core.judge.store import Changes, Store
 
@@ -60,9 +60,7 @@ def _upgrade_room(db: Database, store: Store, name: str) -> None:
     if not rows or (old := Codec[OldRoom](db, "room", OldRoom).salvage(rows[0][0])) is None:
         Rooms(db).save_as_damaged(name)
         return
-    history = store.history(old.window.turn) if old.window else ()
-    arm = next((event.arm for event in history if isinstance(event, Fired)), None)
-    room, receipts = upgraded(old, arm, lines.values())
+    room, receipts = upgraded(old, list(store.events(name)), lines.values())
     oldest = min(filter(None, (room.oldest, *times)), default=None)
     store.commit(Changes(room=replace(room, oldest=oldest)))
     table = Receipts(db)
