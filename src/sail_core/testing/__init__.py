@@ -4,6 +4,7 @@ from sail_core.errors import needs_extra
 
 with needs_extra("testing"):
     from sail_core.testing.checks import check_law, check_model, check_roles_fire, law_tests
+    from sail_core.testing.stores import store_tests
     from sail_core.testing.strategies import cases, chats, histories, room_states, thresholds
 
 __all__ = [
@@ -15,5 +16,6 @@ __all__ = [
     "histories",
     "law_tests",
     "room_states",
+    "store_tests",
     "thresholds",
 ]
