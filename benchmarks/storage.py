@@ -1,81 +1,120 @@
-"""What SQLite adds to a message, and whether that grows with history or with rooms.
+"""What a store adds to a message, and whether that or a deletion grows with its history.
 
-python -m benchmarks.storage DATA [--messages 1000000]
+    python -m benchmarks.storage DATA
+
+Set SAIL_TEST_POSTGRES to the URL of an empty database to time PostgreSQL too.
 """
 
-import resource
+import os
+import random
 import sqlite3
 import tempfile
-import time
+from contextlib import ExitStack, closing
 from datetime import timedelta
+from functools import cache
 from itertools import count, islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 
 from benchmarks import corpora
 from benchmarks.timing import race
-from sail_core import Judge, Message
-from sail_core.adapters import SqliteStore
+from sail_core import Judge, MemoryStore, Message
+from sail_core.adapters import SqliteStore, open_store
 from sail_core.cli.output import console, table
+from sail_core.readers import default_reader
 
-BATCH = 1000
+ROOMS, HEARD, BATCH, ROUNDS, DELETIONS = 10, 10_000, 100, 30, 10
+
+# Each makes one more copy of what the first ten thousand messages left, under other keys.
+COPIES = (
+    "INSERT OR IGNORE INTO sail_receipts SELECT room, randomblob(6), sent, body FROM receipts",
+    "INSERT INTO sail_events SELECT NULL, room, turn || :copy, body FROM events",
+    "INSERT INTO sail_records SELECT seq + :copy * 1e6, room, kind, oldest, body FROM records",
+    "INSERT INTO sail_mentions SELECT record + :copy * 1e6, random() & 0xffffffff FROM mentions",
+)
 
 
-def stream(chat, rooms):
+def stream(chat, start):
     """Real text without end, dealt to the rooms in turn. Each hears a message a minute."""
-    for number in count():
-        minute, room = divmod(number, rooms)
+    for number in count(start):
+        minute, room = divmod(number, ROOMS)
         line = chat[(minute + 37 * room) % len(chat)]
         at = corpora.START + timedelta(minutes=minute)
         yield Message(room=str(room), id=str(minute), author=line.author, text=line.text, at=at)
 
 
-def measure(chat, rooms, checkpoints):
-    with tempfile.TemporaryDirectory() as folder, SqliteStore(Path(folder, "bot.db")) as store:
-        bare = sqlite3.connect(Path(folder, "bare.db"), isolation_level=None)
-        bare.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (v)"
-        )
-        judge, messages, heard = Judge(seed=1, store=store), stream(chat, rooms), 0
+def enlarge(source, target, messages):
+    """Write the file that this many messages would leave if none of them had expired yet."""
+    with closing(sqlite3.connect(source)) as small, closing(sqlite3.connect(target)) as large:
+        small.backup(large)
+        for name in ("receipts", "events", "records", "mentions"):
+            large.execute(f"CREATE TEMP TABLE {name} AS SELECT * FROM sail_{name}")
+        for copy in range(1, messages // HEARD):
+            with large:
+                for statement in COPIES:
+                    large.execute(statement, {"copy": copy})
 
-        def observe(size=BATCH):
-            for message in islice(messages, size):
-                judge.observe(message)
 
-        def commit():
-            for _ in range(BATCH):
-                bare.execute("INSERT INTO t VALUES (?)", ("a message of an ordinary length",))
+def observing(judge, messages):
+    return lambda: [judge.observe(message) for message in islice(messages, BATCH)]
 
-        for checkpoint in checkpoints:
-            observe(checkpoint - heard)
-            ours, theirs = race({"ours": observe, "bare": commit}, rounds=5).values()
-            heard = checkpoint + 5 * BATCH
-            start = time.perf_counter()
-            with SqliteStore(store.path) as again:
-                Judge(store=again).explain("0")
-            yield (
-                f"{rooms:,}",
-                f"{checkpoint:,}",
-                f"{1e6 * ours / BATCH:.0f}",
-                f"{1e6 * theirs / BATCH:.0f}",
-                f"{ours / theirs:.1f}",
-                f"{1e3 * (time.perf_counter() - start):.0f}",
-                f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f}",
-                f"{store.path.stat().st_size / 1e6:.0f}",
-            )
-        bare.close()
+
+def deleting(judge):
+    ids = iter(random.Random(0).sample(range(HEARD // ROOMS), DELETIONS * ROUNDS))
+    return lambda: [judge.forget(room="0", message=str(id)) for id in islice(ids, DELETIONS)]
+
+
+def committing(db):
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (v)")
+    return lambda: [db.execute("INSERT INTO t VALUES ('one short row')") for _ in range(BATCH)]
 
 
 @click.command()
 @click.argument("data", type=Path)
-@click.option("--messages", default=100_000, help="How far to take the history.")
+@click.option("--messages", default=1_000_000, help="How long the longer history is.")
 def main(data, messages):
-    chat = corpora.delidata(data)
-    history = [size for size in (10**4, 10**5, 10**6) if size <= messages]
-    rows = [*measure(chat, 10, history), *measure(chat, 10_000, [min(messages, 300_000)])]
-    header = ("rooms", "messages", "µs", "bare µs", "ratio (≤ 5)", "start ms", "peak MB", "file MB")
-    console().print(table(header, rows, labels=0))
+    chat = corpora.part("delidata", corpora.delidata(data), aside=False)
+    # Each text is read once beforehand, so that the reader's time is left out.
+    reader = SimpleNamespace(name=default_reader().name, read=cache(default_reader().read))
+    for message in islice(stream(chat, 0), HEARD + BATCH * ROUNDS):
+        reader.read(message.text)
+
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        small, large = folder / "small.db", folder / "large.db"
+        stores = {"memory": MemoryStore(), f"SQLite, {HEARD:,}": SqliteStore(small)}
+        if url := os.environ.get("SAIL_TEST_POSTGRES"):
+            stores[f"PostgreSQL, {HEARD:,}"] = open_store(url)
+        for store in stores.values():
+            judge = Judge(seed=1, store=store, reader=reader)
+            for message in islice(stream(chat, 0), HEARD):
+                judge.observe(message)
+        enlarge(small, large, messages)
+        stores[f"SQLite, {messages:,}"] = SqliteStore(large)
+        judges = {name: Judge(seed=1, store=store, reader=reader) for name, store in stores.items()}
+
+        bare = stack.enter_context(
+            closing(sqlite3.connect(folder / "bare.db", isolation_level=None))
+        )
+        runs = {name: observing(judge, stream(chat, HEARD)) for name, judge in judges.items()}
+        heard = race({**runs, "bare": committing(bare)}, rounds=ROUNDS)
+        deleted = race({name: deleting(judge) for name, judge in judges.items()}, rounds=ROUNDS)
+        rows = [
+            (
+                name,
+                f"{1e6 * heard[name] / BATCH:.0f}",
+                f"{(heard[name] - heard['memory']) / heard['bare']:.1f}",
+                f"{1e6 * deleted[name] / DELETIONS:.0f}",
+                f"{sum(1 for _ in store.transcripts()):,}",
+                f"{store.path.stat().st_size / 1e6:.0f}" if isinstance(store, SqliteStore) else "",
+            )
+            for name, store in stores.items()
+        ]
+    header = ("store, history", "message µs", "added commits", "deletion µs", "transcripts", "MB")
+    console().print(table(header, rows, labels=1))
+    console().print(f"A bare commit takes {1e6 * heard['bare'] / BATCH:.0f} µs.")
 
 
 if __name__ == "__main__":
