@@ -11,22 +11,27 @@ import msgspec
 
 from sail_core import LESSON, SAIL, Fact, Judge
 from sail_core.adapters import SqliteStore
-from sail_core.adapters.stores.sqlite import FORMAT
+from sail_core.adapters.stores.schema import FORMAT
 from sail_core.roles import greeter, minder, synthesizer
 from tests.rooms import EAGER, Talk, study_group
+from tests.stores.contents import plain
 
 PLAYBOOK = SAIL.extend(synthesizer()).extend(minder()).extend(greeter())
 
 
 def contents(store):
-    everything = {
-        "charter": store.charter(),
-        "rooms": [store.room(name) for name in store.rooms()],
-        "learning": {scope: list(store.learning(scope).items()) for scope in store.scopes()},
-        "events": list(store.events()),
-        "transcripts": list(store.transcripts()),
-    }
-    return msgspec.json.decode(msgspec.json.encode(everything))
+    rooms = store.rooms()
+    return plain(
+        {
+            "charter": store.charter(),
+            "rooms": [store.room(name) for name in rooms],
+            "learning": [list(store.learning("", name).room.items()) for name in rooms],
+            "pooled": list(store.learning("").scope.items()),
+            "events": list(store.events()),
+            "transcripts": list(store.transcripts()),
+            "notes": [list(store.notes(name)) for name in rooms],
+        }
+    )
 
 
 def write(path):
@@ -41,16 +46,17 @@ def write(path):
                 judge.sent(turn, id=f"bot-{message.id}", at=message.at + timedelta(seconds=1))
                 turns.append(turn)
         judge.retract(turns[0])
-        judge.configure("open", EAGER)
+        judge.opt_out("leo")
+        judge.configure("open", replace(EAGER, hold=0))
         talk = Talk(judge, "open")
         talk.provoke()
         judge.forget(room="open", message="2")
-        talk.provoke()
+        talk.provoke(thread="1")
         path.with_suffix(".json").write_bytes(msgspec.json.encode(contents(store)))
 
 
 if __name__ == "__main__":
     target = Path(__file__).parent / "released" / f"format-{FORMAT}.db"
     if target.exists():
-        raise SystemExit(f"{target} is released, and must not change")
+        raise SystemExit(f"{target} exists; delete it only if its format was never released")
     write(target)

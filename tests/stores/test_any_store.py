@@ -1,36 +1,66 @@
-"""One suite for every store."""
+"""The shipped suite, and what a judge needs of a store across restarts, on every store."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
-from functools import reduce
 
 import pytest
+from msgspec import structs
 
-from sail_core import LESSON, SAIL, AskerArm, Judge, Mode, Playbook, SailError, Settings
-from sail_core.judge import Abandoned, Scored
-from sail_core.judge.engine.learning import learn
+from sail_core import LESSON, SAIL, Judge, MemoryStore, Playbook, SailError
+from sail_core.judge.engine.learning import Learning
 from sail_core.roles import greeter, minder, synthesizer
+from sail_core.testing import store_tests, stores
 from sail_core.theory import Morphism
-from tests.rooms import CLAIM, EAGER, REASON, START, Talk, converse, study_group
+from tests.rooms import START, Talk, converse, study_group
+from tests.stores.contents import CLAIMS, READER, is_folded
+from tests.stores.merging import KEPT, MERGE, RETIRED, SMALLER
 
 EVERYTHING = SAIL.extend(synthesizer()).extend(minder()).extend(greeter())
 
+test_the_shipped_suite = store_tests()
+test_the_shipped_suite_with_a_factory = store_tests(MemoryStore)
 
-def everything_kept(store):
-    return repr(
-        [[store.room(name) for name in store.rooms()], *store.transcripts(), *store.events()]
-    )
+
+class Unlocked(MemoryStore):
+    def transaction(self, room):
+        return nullcontext()
+
+
+class Hoarding(MemoryStore):
+    def commit(self, changes):
+        super().commit(structs.replace(changes, erasures=()))
+
+
+class Unlearning(MemoryStore):
+    def learning(self, scope, room=None):
+        return Learning(scope=super().learning(scope).scope)
+
+
+@pytest.mark.parametrize(
+    ("broken", "check"),
+    [
+        (Unlocked, stores.threads_lose_no_change_and_no_reward),
+        (Hoarding, stores.an_erasure_drops_just_the_records_that_it_reaches),
+        (Hoarding, stores.receipts_are_replaced_and_expire),
+        (Unlearning, stores.the_log_keeps_its_order_and_learning_is_its_fold),
+    ],
+)
+def test_the_suite_fails_a_broken_store(broken, check):
+    with pytest.raises(AssertionError):
+        store_tests(broken)(check)
 
 
 def test_a_judge_restarted_at_every_message_gives_the_same_events(store):
-    messages, steady = study_group(2), Judge(EVERYTHING, seed=4)
+    options = {"seed": 4, "reader": READER, "settings": LESSON}
+    messages, steady = study_group(), Judge(EVERYTHING, **options)
     expected = converse(steady, messages)
-    turns = [Judge(EVERYTHING, seed=4, store=store).observe(message) for message in messages]
-    assert [turn for turn in turns if turn] == expected
+    turns = [Judge(EVERYTHING, store=store, **options).observe(message) for message in messages]
+    assert [turn for turn in turns if turn] == expected != []
     assert list(store.events()) == steady.events()
     assert list(store.transcripts()) == list(steady.store.transcripts())
-    assert store.learning("") == reduce(learn, store.events(), {})
+    assert store.room("study") == steady.store.room("study")
 
 
 def test_the_seed_and_the_settings_are_kept(store):
@@ -41,11 +71,12 @@ def test_the_seed_and_the_settings_are_kept(store):
 
 
 def test_threads_lose_nothing(store):
-    judge = Judge(seed=1, store=store)
+    judge, steady = Judge(seed=1, store=store, reader=READER), Judge(seed=1, reader=READER)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda room: converse(judge, study_group(room=room)), "aabb"))
-    assert [judge.explain(room).heard for room in "ab"] == [len(study_group())] * 2
-    assert store.learning("") == reduce(learn, store.events(), {})
+    converse(steady, study_group())
+    assert [judge.explain(room).heard for room in "ab"] == [steady.explain("study").heard] * 2
+    assert is_folded(store)
 
 
 def test_another_playbook_is_refused_by_name(store):
@@ -57,10 +88,11 @@ def test_another_playbook_is_refused_by_name(store):
 
 
 def test_adding_and_removing_a_role_keeps_what_was_learned(store):
-    judge = Judge(seed=1, store=store)
-    converse(judge, study_group())
-    assert store.learning("")
-    assert judge.beliefs("r").items() <= Judge(EVERYTHING, store=store).beliefs("r").items()
+    judge = Talk(store=store).judge
+    Talk(judge).provoke()
+    judge.tick(START + timedelta(hours=1))
+    assert judge.counts()
+    assert judge.counts() == Judge(EVERYTHING, store=store).counts()
     Judge(SAIL.extend(minder()), store=store)
     with pytest.raises(SailError, match=r"minder/name-the-recurrence.*migrate="):
         Judge(SAIL.extend(greeter()), store=store)
@@ -68,19 +100,16 @@ def test_adding_and_removing_a_role_keeps_what_was_learned(store):
 
 def test_merged_arms_pool_their_evidence_once_and_can_still_be_retracted(store):
     talk = Talk(store=store)
-    turns = [talk.provoke() for _ in range(8)]
+    turns = [turn for claim in CLAIMS if (turn := talk.provoke(claim))]
     talk.judge.tick(talk.now + timedelta(hours=1))
-    asker, driver = SAIL.theory.fibers
-    kept, _, merged = asker.sampled
-    assert merged in [turn.move for turn in turns]
-    theory = replace(SAIL.theory, fibers=(replace(asker, sampled=asker.sampled[:2]), driver))
-    morphism = Morphism(source=SAIL.theory, target=theory, moves={merged: kept})
+    assert RETIRED in [turn.move for turn in turns]
     for _ in range(2):
-        judge = Judge(Playbook(theory, SAIL.tactics.__getitem__), store=store, migrate=morphism)
-        assert judge.beliefs("r")[kept].failures == 8
+        judge = Judge(SMALLER, store=store, migrate=MERGE)
+        assert sum(judge.counts()[""][KEPT]) == pytest.approx(len(turns))
     for turn in turns:
         judge.retract(turn)
-    assert store.learning("") == reduce(learn, store.events(), {}) == {}
+    assert judge.counts() == {}
+    assert is_folded(store)
 
 
 def test_a_migration_that_only_swaps_names_is_refused(store):
@@ -88,101 +117,3 @@ def test_a_migration_that_only_swaps_names_is_refused(store):
     swap = Morphism(source=SAIL.theory, target=SAIL.theory, moves={first: second, second: first})
     with pytest.raises(SailError, match="must retire a name"):
         Judge(store=store, migrate=swap)
-
-
-@pytest.mark.parametrize("target", [{"author": "ana"}, {"message": "2"}, {"room": "r"}])
-@pytest.mark.parametrize("replies", [0, 3])
-def test_forgetting_removes_the_text_and_keeps_the_counts(store, target, replies):
-    talk = Talk(Judge(EVERYTHING, seed=1, hold=0, settings=EAGER, store=store))
-    assert talk.provoke("I think the zircon crystal contains uranium")
-    assert talk.judge.facts("r")
-    for _ in range(replies):
-        talk.say("is it?", "ben")
-    assert "zircon" in everything_kept(store)
-    before = talk.state, store.learning("")
-    talk.judge.forget(**target)
-    assert "zircon" not in everything_kept(store)
-    assert "'ana'" not in everything_kept(store)
-    assert (talk.state, store.learning("")) == before
-
-
-def test_forgetting_leaves_other_people_and_rooms_alone(store):
-    here = Talk(store=store)
-    there = Talk(here.judge, "other")
-    here.provoke()
-    here.say(REASON, "ben")
-    there.provoke()
-    here.judge.forget(author="ben")
-    here.judge.forget(room="other", message="1")
-    here.judge.forget(room="unheard-of")
-    assert REASON not in everything_kept(store)
-    assert [line.id for line in store.room("r").lines] == ["1", "2"]
-    assert [line.id for line in store.room("other").lines] == ["2"]
-    assert not here.events(Abandoned)
-    assert store.rooms() == ["other", "r"]
-
-
-@pytest.mark.parametrize("flagged", [True, False])
-def test_an_edited_message_is_never_quoted_in_its_old_form(store, flagged):
-    talk = Talk(store=store)
-    talk.say(CLAIM)
-    original = talk.last
-    talk.judge.observe(replace(original, text=CLAIM.replace("heavier", "denser"), edited=flagged))
-    talk.judge.observe(original)
-    turn = talk.say("ok", "ben")
-    assert "denser" in turn.text
-    assert "heavier" not in turn.text + turn.prompt + everything_kept(store)
-
-
-def test_text_expires_even_in_a_room_that_has_gone_quiet(store):
-    talk = Talk(store=store, retention=timedelta(days=3))
-    talk.provoke()
-    talk.judge.tick(talk.now + timedelta(days=2))
-    assert "heavier" in repr(list(store.transcripts()))
-    talk.judge.tick(talk.now + timedelta(days=3))
-    assert "heavier" not in everything_kept(store)
-    assert len(talk.events(Scored)) == 1
-    assert store.rooms(due=talk.now + timedelta(days=99)) == []
-
-
-def test_the_scheduled_arm_learns_apart_from_the_draw(store):
-    limits = replace(EAGER.thresholds, desirable_difficulty_every=1)
-    talk = Talk(store=store, settings=replace(EAGER, thresholds=limits))
-    assert talk.provoke().move.arm is AskerArm.DESIRABLE_DIFFICULTY
-    talk.judge.tick(talk.now + timedelta(hours=1))
-    assert [arm for _, arm, _ in store.learning("")] == ["desirable-difficulty"]
-
-
-@pytest.mark.parametrize("overtaker", ["edit", "deletion"])
-def test_a_message_overtaken_by_its_edit_or_deletion_is_never_quoted(store, overtaker):
-    talk = Talk(store=store)
-    original = talk.message(CLAIM)
-    if overtaker == "edit":
-        talk.judge.observe(replace(original, text="never mind", edited=True))
-    else:
-        talk.judge.forget(room="r", message=original.id)
-    talk.judge.observe(original)
-    assert not talk.chatter(3)
-    assert "heavier" not in everything_kept(store)
-
-
-def test_a_backlog_that_follows_a_tick_keeps_its_own_times(store):
-    talk = Talk(store=store)
-    talk.say("ok")
-    backlog = [talk.message("ok") for _ in range(700)]
-    talk.judge.tick(START + timedelta(days=20))
-    talk.judge.catch_up(backlog[:600])
-    talk.judge.tick(START + timedelta(days=22))
-    talk.judge.catch_up(backlog)
-    assert talk.judge.explain("r").heard == 701
-    talk.judge.tick(START + timedelta(days=31))
-    assert store.room("r").lines == ()
-
-
-@pytest.mark.parametrize(("text", "kept"), [(CLAIM, True), ("never mind", False)])
-def test_an_unflagged_edit_reaches_a_message_that_has_scrolled_away(store, text, kept):
-    talk = Talk(Judge(SAIL.extend(minder()), store=store, settings=Settings(mode=Mode.PAUSED)))
-    talk.say(CLAIM)
-    talk.chatter(40)
-    talk.say(text, id="1")
-    assert ("heavier" in repr(store.room("r"))) is kept

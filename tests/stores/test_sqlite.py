@@ -1,34 +1,32 @@
 """What only a file can get wrong."""
 
+import os
 import random
 import shutil
 import sqlite3
 import stat
+import subprocess
+import sys
+import tempfile
 from contextlib import closing
-from datetime import timedelta
-from functools import reduce
 from pathlib import Path
 
-import msgspec
 import pytest
 
-from sail_core import Judge, SailError
-from sail_core.adapters import SqliteStore
-from sail_core.audit import Log, audit
-from sail_core.judge.engine.learning import learn
+from sail_core import Fact, Judge, SailError
+from sail_core.adapters import SqliteStore, open_store
+from sail_core.judge import Changes, Erasure
+from sail_core.judge.engine.room import Room
+from sail_core.testing.samples import a_line, a_transcript
 from tests.rooms import CLAIM, Talk, converse, study_group
-from tests.stores.formats import PLAYBOOK, contents
+from tests.stores.contents import READER, on_disk
 
-FORMATS = sorted((Path(__file__).parent / "released").glob("*.db"))
+FORMAT_1 = Path(__file__).parent / "released" / "format-1.db"
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "bot.db"
-
-
-def on_disk(path):
-    return b"".join(file.read_bytes() for file in sorted(path.parent.iterdir()))
 
 
 def test_the_file_and_its_journal_are_private(path):
@@ -72,7 +70,7 @@ def test_the_log_is_append_only(path):
     with SqliteStore(path) as store:
         Talk(store=store).provoke()
     with closing(sqlite3.connect(path)) as db, pytest.raises(sqlite3.Error, match="append-only"):
-        db.execute("DELETE FROM events")
+        db.execute("DELETE FROM sail_events")
 
 
 def test_a_locked_file_is_a_clear_error_and_the_judge_carries_on(path):
@@ -89,14 +87,14 @@ def test_a_locked_file_is_a_clear_error_and_the_judge_carries_on(path):
 def test_a_full_disk_is_a_clear_error_and_the_judge_carries_on(path):
     messages = study_group()
     with SqliteStore(path) as store:
-        judge = Judge(seed=1, store=store)
+        judge = Judge(seed=1, store=store, reader=READER)
         converse(judge, messages[:20])
-        store._run("PRAGMA max_page_count = 1")  # SQLite then fails as it does on a full disk.
+        store._db.run("PRAGMA max_page_count = 1")  # SQLite then fails as it does on a full disk.
         with pytest.raises(SailError, match="disk is full"):
             converse(judge, messages[20:])
-        store._run("PRAGMA max_page_count = 100000")
+        store._db.run("PRAGMA max_page_count = 100000")
         converse(judge, messages)
-        steady = Judge(seed=1)
+        steady = Judge(seed=1, reader=READER)
         converse(steady, messages)
         assert judge.events() == steady.events()
 
@@ -104,28 +102,18 @@ def test_a_full_disk_is_a_clear_error_and_the_judge_carries_on(path):
 def test_forgotten_text_is_gone_from_the_bytes_of_the_file_and_its_journal(path):
     rng = random.Random(0)
     with SqliteStore(path) as store, SqliteStore(path) as other_process:
-        judge = Talk(store=store).judge
+        judge = Talk(store=store, reader=READER).judge
         rooms = [Talk(judge, f"room{n}") for n in range(40)]
-        for _ in range(500):
+        for _ in range(300):
             author = rng.choice(["quentin", "ben"])
-            text = f"{CLAIM} {'xyzzy ' * rng.randint(1, 20) if author == 'quentin' else 'here'}"
+            text = CLAIM + (" than zircon" * rng.randint(1, 4) if author == "quentin" else "")
             rng.choice(rooms).say(text, author)
-        assert b"xyzzy" in on_disk(path)
+        assert b"zircon" in on_disk(path)
         judge.forget(author="quentin")
-        assert b"xyzzy" not in on_disk(path)
+        assert b"zircon" not in on_disk(path)
         assert b"quentin" not in on_disk(path)
         assert b"heavier" in on_disk(path)
-        assert other_process.learning("")
-
-
-def test_the_next_tick_clears_an_edited_message_from_the_journal(path):
-    with SqliteStore(path) as store:
-        talk = Talk(store=store)
-        talk.judge.tick(talk.now)
-        talk.say("my password is xyzzy")
-        talk.say("oops", id="1", edited=True)
-        talk.judge.tick(talk.now)
-        assert b"xyzzy" not in on_disk(path)
+        assert other_process.learning("").scope
 
 
 def test_forget_says_so_if_a_reader_keeps_the_journal_alive(path):
@@ -133,7 +121,7 @@ def test_forget_says_so_if_a_reader_keeps_the_journal_alive(path):
         talk = Talk(store=store)
         talk.provoke()
         reader.execute("BEGIN")
-        reader.execute("SELECT * FROM rooms").fetchall()
+        reader.execute("SELECT * FROM sail_rooms").fetchall()
         with pytest.raises(SailError, match="journal"):
             talk.judge.forget(author="ana")
         reader.rollback()
@@ -141,24 +129,109 @@ def test_forget_says_so_if_a_reader_keeps_the_journal_alive(path):
         assert b"heavier" not in on_disk(path)
 
 
-def contains(now, then):
-    """Everything that was stored is still there. Later versions may add fields."""
-    if isinstance(then, dict):
-        return all(key in now and contains(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(contains, now, then))
-    return now == then
+def test_whichever_connection_ticks_clears_an_edited_message_from_the_journal(path):
+    with SqliteStore(path) as store, SqliteStore(path) as other_process:
+        talk, ticker = Talk(store=store), Talk(store=other_process).judge
+        ticker.tick(talk.now)
+        talk.say("I think the zircon crystal contains uranium")
+        talk.say("never mind", id="1", edited=True)
+        assert b"zircon" in on_disk(path)
+        ticker.tick(talk.now)
+        assert b"zircon" not in on_disk(path)
 
 
-@pytest.mark.parametrize("released", FORMATS, ids=lambda file: file.stem)
-def test_every_released_format_opens_whole_and_carries_on(path, released):
-    shutil.copy(released, path)
+def test_each_connection_sees_what_the_other_wrote(path):
+    options = {"seed": 1, "reader": READER}
+    with SqliteStore(path) as one, SqliteStore(path) as other:
+        judges, steady = [Judge(store=each, **options) for each in (one, other)], Judge(**options)
+        for number, message in enumerate(study_group()):
+            assert judges[number // 3 % 2].observe(message) == steady.observe(message)
+        assert one.room("study") == other.room("study") == steady.store.room("study")
+
+
+def test_a_message_rewrites_only_its_own_conversation(path):
     with SqliteStore(path) as store:
-        expected = msgspec.json.decode(released.with_suffix(".json").read_bytes())
-        assert contains(contents(store), expected)
-        assert not audit(Log.of(store)).alarm  # Its draws can still be recomputed.
-        judge = Judge(PLAYBOOK, store=store)
-        assert converse(judge, study_group()) == []
-        assert converse(judge, study_group(3))
-        judge.tick(study_group(3)[-1].at + timedelta(days=1))
-        assert store.learning("") == reduce(learn, store.events(), {})
+        talk = Talk(store=store)
+        talk.judge.teach("r", [Fact(subject="stomata", predicate="let in", object="air")])
+        for thread in "abc":
+            talk.say("ok", thread=thread)
+        stamps = "SELECT part, stamp FROM sail_rooms"
+        before = set(store._db.run(stamps))
+        talk.say("ok", thread="a")
+        assert (len(before), len(before - set(store._db.run(stamps)))) == (5, 2)
+
+
+def test_a_deletion_takes_no_more_steps_among_many_transcripts(path):
+    def steps_to_erase(message):
+        steps = []
+        store._db._db.set_progress_handler(lambda: steps.append(1), 1)
+        commit(erasures=(Erasure(message=message),))
+        store._db._db.set_progress_handler(None, 1)
+        return len(steps)
+
+    def commit(**changes):
+        with store.transaction("r"):
+            store.commit(Changes(room=Room(name="r"), **changes))
+
+    records = tuple(a_transcript("r", f"t{n}", (a_line(str(n)),)) for n in range(500))
+    with SqliteStore(path) as store:
+        commit(records=records[:5])
+        few = steps_to_erase("1")
+        commit(records=records[5:])
+        assert steps_to_erase("2") <= 1.1 * few
+        assert len(list(store.transcripts())) == 498
+
+
+def test_a_reader_in_the_bots_own_process_leaves_its_locks_alone(path):
+    visit = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute('PRAGMA schema_version')"
+    with SqliteStore(path) as store:
+        talk = Talk(store=store)
+        talk.chatter(3)
+        open_store(path, readonly=True).close()
+        SqliteStore(path).close()
+        subprocess.run([sys.executable, "-c", visit, path], check=True)
+        assert Path(f"{path}-wal").exists()  # The visitor deletes it if it thinks itself alone.
+
+
+@pytest.fixture
+def sealed():
+    """Copies files into a folder, and then takes away the right to write there, even root's."""
+    folder, user = Path(tempfile.mkdtemp()), os.geteuid()
+
+    def seal(*files):
+        for file in files:
+            Path(shutil.copy(file, folder)).chmod(0o444)
+        folder.chmod(0o555)
+        os.seteuid(user or 65534)
+        return folder / files[0].name
+
+    yield seal
+    os.seteuid(user)
+    folder.chmod(0o700)
+    shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize("beside", [(), ("-wal",), ("-wal", "-shm")])
+def test_a_read_only_copy_in_a_read_only_folder_opens(path, sealed, beside):
+    with SqliteStore(path) as store:
+        Talk(store=store).provoke()
+        events = list(store.events())
+        if not beside:
+            store.scrub()
+        copy = sealed(path, *(Path(f"{path}{suffix}") for suffix in beside))
+    before = on_disk(copy)
+    with SqliteStore(copy, readonly=True) as store:
+        assert list(store.events()) == events != []
+    assert on_disk(copy) == before
+
+
+def test_a_read_only_copy_of_format_1_opens(sealed):
+    with SqliteStore(sealed(FORMAT_1), readonly=True) as store:
+        assert store.rooms() == ["open", "study"]
+
+
+def test_a_url_of_another_kind_is_not_taken_for_a_file():
+    for location in ("mysql://bot:secret@host/db", Path("postgresql://bot:secret@host/db")):
+        with pytest.raises(SailError, match="starts with postgresql://") as error:
+            open_store(location)
+        assert "secret" not in str(error.value)

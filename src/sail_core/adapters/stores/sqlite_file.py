@@ -127,7 +127,10 @@ def _text(stored: bytes) -> str:
 def _connect_to_read(path: Path) -> sqlite3.Connection:
     """Open a file so that it does not change, even where SQLite cannot make its two side files."""
     journal, index = (Path(f"{path}-{suffix}").exists() for suffix in ("wal", "shm"))
-    writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    effective = os.access in os.supports_effective_ids
+    writable = all(
+        os.access(each, os.W_OK, effective_ids=effective) for each in (path, path.parent)
+    )
     if not journal:
         # No judge has it open. Only a connection that may write removes the side files after it.
         return _connect(path, "mode=rw" if writable else "immutable=1")

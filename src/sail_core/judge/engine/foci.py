@@ -41,9 +41,12 @@ def without_readings(stored: str) -> str:
             return bool(value) and all(map(is_reading, value))
         return isinstance(value, dict) and "reader" in value and value.keys() <= _FIELDS
 
+    def is_blank(key: str, value: Any) -> bool:
+        return key in ("reading", "readings", "answer_reading") and value in ({}, [])
+
     def walk(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: walk(each) for key, each in value.items() if not is_reading(each)}
+            return {k: walk(v) for k, v in value.items() if not (is_reading(v) or is_blank(k, v))}
         if isinstance(value, list):
             return [walk(each) for each in value if not is_reading(each)]
         return value
