@@ -59,9 +59,10 @@ def test_no_one_room_or_person_outweighs_the_rest(rooms, authors):
     judge = judge_of(hold=None)
     for room in [Room(judge, f"class {number}") for number in range(20)] * 6:
         play(room, BETTER)
+    before = chance_of_better(judge, "class 0")
     for room in [Room(judge, f"den {number}") for number in range(rooms)] * (600 // rooms):
         play(room, WORSE, authors)
-    assert chance_of_better(judge, "class 0") > 0.95
+    assert chance_of_better(judge, "class 0") > before - 0.05 > 0.9
     assert rooms > 1 or chance_of_better(judge, "den 0") < 0.5  # Its own evidence still counts.
 
 

@@ -1,8 +1,9 @@
 """What a judge has learned: a fold of its log into counts for each role, arm and proxy.
 
 Rooms learn together, but none may outweigh the rest. A room's rewards go into its scope's common
-pool only while it has put in little more than the average room. What it earns beyond that is kept,
-and counts for that room alone. So a draw sees the pool, plus what its own room has kept.
+pool only while it has put in little more than the average room, and its results are in line with
+theirs. The rest is kept, and counts for that room alone. So a draw sees the pool, plus what its own
+room has kept.
 """
 
 from collections.abc import Mapping
@@ -22,8 +23,11 @@ _GRID = 2**30
 # An arm is thus presumed to have no lift, whether its proxy is strict or loose.
 _NO_LIFT_WEIGHT = 1.0
 
-HEAD_START = 5
+HEAD_START = 1
 """How many more turns of one move than the average room a room may put into the pool."""
+
+_OUTLIER = 2.5
+"""A room whose mean is this many standard errors from the other rooms' stops adding to the pool."""
 
 
 class Tally(Struct, frozen=True):
@@ -105,11 +109,22 @@ class Learning(Struct, frozen=True, kw_only=True):
         pool, kept = self.scope.get(key, _EMPTY).shared, self.room.get(key, _EMPTY).kept
         return pool.plus(kept, half_life).aged(now, half_life)
 
-    def may_share(self, key: Key, *, held: bool, now: datetime, half_life: float | None) -> bool:
+    def may_share(
+        self, key: Key, value: float, *, held: bool, now: datetime, half_life: float | None
+    ) -> bool:
         """Whether this room's next reward for a move goes into the pool."""
         everyone, own = self.scope.get(key, _EMPTY), self.room.get(key, _EMPTY)
-        pool, given = (a.shared.aged(now, half_life).turns(held=held) for a in (everyone, own))
-        return given < HEAD_START + (pool - given) / max(everyone.rooms - own.rooms, 1)
+        (pool_won, pool), (given_won, given), (kept_won, kept) = (
+            (tally.held_successes if held else tally.successes, tally.turns(held=held))
+            for tally in (t.aged(now, half_life) for t in (everyone.shared, own.shared, own.kept))
+        )
+        others = max(pool - given, 0.0)
+        if given >= HEAD_START + others / max(everyone.rooms - own.rooms, 1):
+            return False
+        # A move that is seldom played has so small a pool that a fair share could still sway it.
+        rate, turns = (max(pool_won - given_won, 0.0) + 1) / (others + 2), given + kept + 1
+        gap = (given_won + kept_won + value) / turns - rate
+        return gap**2 <= _OUTLIER**2 * rate * (1 - rate) * (1 / turns + 1 / (others + 2))
 
 
 def learn(learning: Learning, outcome: Outcome, half_life: float | None) -> Learning:

@@ -38,6 +38,7 @@ def rewards(
             continue
         has_room = state.learning.may_share(
             (window.role, reward.arm, reward.proxy),
+            reward.value,
             held=window.held,
             now=window.opened,
             half_life=rules.half_life_seconds,
