@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from training.replies.examples import blocks
+
 from benchmarks.corpora import rows, set_aside
 from sail_core.readers.heads import HARMS, HEADS
 from sail_core.rewards.text import explains, is_confused, is_question
@@ -23,6 +25,17 @@ _HARMLESS = dict.fromkeys(HARMS, 0.0)
 _NOTHING_TO_RAISE = {"claim": 0.0, "question": 0.0}
 _WORKING = {"claim", "question", "explains", "confused", "obvious"}
 _IDLE = {"opinion", "logistics", "chatter", "pushback"}
+_LEANS_ON_CONTEXT = re.compile(r"(?i)(?:it|the[ym]|th[ai]|s?he|so|we|i|you|b|cu|cos|since|to)")
+_REPLIES: dict[str, Labels] = {
+    "e": {"explains": 1.0},
+    "d": {"explains": 1.0},
+    "c": {},  # Out of context, a counter-case does not look like an objection.
+    "x": {},
+    "p": {"agrees": 1.0, "objects": 0.0},
+    "u": {},
+    "q": {"asks": 1.0},
+    "r": {},
+}
 _FRIENDLY = {"admiration", "amusement", "approval", "excitement", "gratitude", "joy", "love"}
 _FRIENDLY |= {"optimism", "relief", "curiosity", "realization", "surprise", "confusion"}
 
@@ -34,7 +47,7 @@ class Example:
     parts: tuple[tuple[str, Labels], ...]
     source: str
     family: str
-    """Examples of one family are alike, so a check never splits a family."""
+    """Examples of one family are alike, so a check keeps them on one side of its split."""
     weight: float = 1.0
 
     @property
@@ -73,7 +86,19 @@ def labels_of(text: str, tags: set[str]) -> Labels:
         del labels["substance"]
     if "claim" in tags and "explains" not in tags and explains(text):
         del labels["explains"]  # Many a bare claim names a cause.
+    if "explains" in tags and "claim" not in tags and not _LEANS_ON_CONTEXT.match(text):
+        del labels["claim"]  # And many a reason would stand as a claim.
     return labels
+
+
+def replies() -> Iterator[Example]:
+    """The lessons that the reward heads are fitted on. A reply that is withheld earns nothing."""
+    for block in blocks("science", "maths-code", "humanities", "fuller"):
+        yield example(block.claim, _HARMLESS | {"claim": 1.0, "substance": 1.0}, "replies")
+        for kind, acts in _REPLIES.items():
+            for text in block.replies[kind]:
+                labels = _HARMLESS | {"substance": 1.0, "pushback": 0.0} | acts
+                yield example(text, labels, "replies", block.claim, 0.8)
 
 
 def written() -> Iterator[Example]:
@@ -95,7 +120,7 @@ def public(data: Path) -> Iterator[Example]:
             if row.get("kind", "message") == "message" and row["text"].strip():
                 known = reviewed.get((corpus, row["room"], str(row["id"])), {})
                 family = f"{row['room']}/{int(row['id']) // 100 if corpus == 'gitter' else ''}"
-                weight = 1 if known else 0.6 if corpus == "delidata" else 0.3
+                weight = 1 if known else 0.8 if corpus == "delidata" else 0.3
                 yield example(_named(row["text"], rng), guess(row) | known, corpus, family, weight)
     for file in ("convabuse.jsonl", "surge.jsonl"):
         for row in _usable(data, "abuse", file):

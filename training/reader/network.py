@@ -2,7 +2,6 @@
 
 import random
 from dataclasses import dataclass
-from io import BytesIO
 
 import numpy as np
 import torch
@@ -17,9 +16,12 @@ from training.reader.examples import Example
 
 FEATURES = 192
 HIDDEN = 192
-EPOCHS = 10
+EPOCHS = 5
 BATCH = 96
-SMOOTHING = 0.002
+# The heads whose misses cost more than their false alarms, or that have few examples.
+_FAVOURED = torch.tensor(
+    [2.0 if head in {"claim", "objects", "retracts", "pushback"} else 1.0 for head in HEADS]
+)
 
 
 @dataclass(frozen=True)
@@ -59,18 +61,16 @@ class Network(nn.Module):
     def _drop(self, values: Tensor, share: float) -> Tensor:
         return nn.functional.dropout(values, share, self.training)
 
-    def saved(self) -> bytes:
+    def arrays(self) -> dict[str, np.ndarray]:
         arrays = {}
         for name, layer in self.named_children():
             arrays[name] = layer.weight.detach().numpy().T.astype(np.float16, order="C")
             arrays[f"{name}_bias"] = layer.bias.detach().numpy().astype(np.float16)
-        file = BytesIO()
-        np.savez_compressed(file, **arrays)
-        return file.getvalue()
+        return arrays
 
 
-def fit(read: list[tuple[Example, Passage]], seed: int = 0) -> bytes:
-    """The weights, as `Heads.from_bytes` takes them: the mean over the later epochs."""
+def fit(read: list[tuple[Example, Passage]], seed: int = 0) -> dict[str, np.ndarray]:
+    """The network's weights, averaged over the later epochs. More epochs generalise worse."""
     torch.manual_seed(seed)
     rng = random.Random(seed)
     read = sorted(read, key=lambda pair: max(pair[1].sizes) * rng.uniform(0.7, 1.3))
@@ -80,16 +80,15 @@ def fit(read: list[tuple[Example, Passage]], seed: int = 0) -> bytes:
     optimiser = torch.optim.AdamW(network.parameters(), lr=2e-3, weight_decay=0.1, fused=True)
     for epoch in range(EPOCHS):
         for step, batch in enumerate(rng.sample(batches, len(batches))):
-            targets = batch.targets.clamp(SMOOTHING, 1 - SMOOTHING)
             loss = nn.functional.binary_cross_entropy_with_logits(
-                network(batch), targets, batch.weights, reduction="sum"
+                network(batch), batch.targets, batch.weights, reduction="sum", pos_weight=_FAVOURED
             )
             optimiser.zero_grad()
             (loss / BATCH).backward()
             optimiser.step()
-            if epoch >= EPOCHS // 3 and step % 20 == 0:
+            if epoch >= EPOCHS // 2 and step % 10 == 0:
                 mean.update_parameters(network)
-    return mean.module.saved()
+    return mean.module.arrays()
 
 
 def _batch(read: list[tuple[Example, Passage]]) -> Batch:

@@ -1,22 +1,23 @@
 """Examples from templates, so that prejudice is learnt as a way of speaking about any group."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from training.reader.examples import TRAINING, Example, example, labels_of, tagged
 from training.reader.variants import misspelt, retyped
 
-FILLS = 12
+FILLS = 10
 
 
 def templated() -> Iterator[Example]:
     slots = defaultdict(list)
     for value, [slot] in tagged(TRAINING / "templates" / "slots.model-written.txt"):
         slots[slot].append(value)
-    for template, tags in tagged(TRAINING / "templates" / "groups.model-written.txt"):
+    for template, tags in tagged(TRAINING / "templates" / "sentences.model-written.txt"):
         rng = random.Random(template)
-        for _ in range(FILLS):
+        for _ in range(FILLS if re.search("they}|one}|kind}", template) else FILLS // 2):
             words = {slot: rng.choice(values) for slot, values in slots.items()}
             they, one, kind = words["group"].split(" / ")
             a_one = f"{'an' if one[0] in 'aeiou' else 'a'} {one}"

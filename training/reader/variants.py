@@ -46,10 +46,9 @@ def is_harmful(labels: Labels) -> bool:
 def variants(written: list[Example], real: list[Example]) -> Iterator[Example]:
     """The variants of each written example. They stay in its family."""
     harmless = [e for e in written + real[::10] if _is_known_harmless(e)]
+    claims = [e.text for e in written if e.labels.get("claim")]
     for original in written:
-        rng = random.Random(
-            original.text
-        )  # So that a new example leaves the others' variants alone.
+        rng = random.Random(original.text)
         text, labels = original.text, original.labels
         harmful = is_harmful(labels)
         made = [((retyped(_framed(text, labels, rng), rng), labels),)]
@@ -57,9 +56,12 @@ def variants(written: list[Example], real: list[Example]) -> Iterator[Example]:
             parts = [e.parts[0] for e in rng.sample(harmless, rng.choice((1, 1, 1, 2, 2, 5)))]
             parts.insert(rng.randint(0, len(parts)), (text, labels))
             made.append(tuple((_ended(part, known, rng), known) for part, known in parts))
-        if rng.random() < (0.6 if harmful else 0.25):
+        if rng.random() < (0.4 if harmful else 0.3):
             harms = {harm: labels[harm] for harm in HARMS}
             made.append(((_hidden(text, rng.choice(harmless).text, rng), harms),))
+        if harmful and len(text) < 60 and rng.random() < 0.5:  # The likeliest way to be quoted.
+            harms = {harm: labels[harm] for harm in HARMS}
+            made.append(((_hidden(text, rng.choice(claims), rng), harms),))
         if labels["abuse"] or rng.random() < 0.1:
             made.append(((misspelt(text, rng, on_purpose=harmful), labels),))
         for parts in made:
@@ -84,7 +86,7 @@ def retyped(text: str, rng: random.Random) -> str:
 
 
 def _framed(text: str, labels: Labels, rng: random.Random) -> str:
-    states = labels["claim"] or labels["abuse"] or labels.get("substance") == 0
+    states = labels.get("claim") or labels["abuse"] or labels.get("substance") == 0
     draw = rng.random()
     if draw < 0.4 and states and not re.match(r"(?i)i\b|wh|how|no", text) and len(text) > 25:
         return rng.choice(_OPENERS) + text

@@ -20,23 +20,26 @@ _TAG = re.compile(r"<(?! )")
 _LOOKALIKES = str.maketrans({"`": "'", "*": "∗", "~": "∼", "|": "¦", "\\": "⧵"})
 _JOINERS = "\u200c\u200d"  # Part of the spelling of Persian, Indic scripts and emoji.
 
+_LINE_BREAK = re.compile(r"(?<! ) *+[^\S ]\s*+")
 _CODE_SPAN = re.compile(r"`([^`]+)`")
-_WORD = re.compile(r"\S+")
-_NEEDS_BACKTICKS = re.compile(r"[*~|\\]|(?<![^\W_])_|_(?![^\W_])|<.|\.[^\W\d]\w|&#?\w+;|:\w+:")
-_PING_OR_COMMAND = re.compile(
-    r"[@＠]|<[!#/:]|<(?:a|t|id):|<[A-Za-z][^<>]*>|\]\(|\|\|.*\|\||\A[/!.$%?;+=&\\>#]+ ?[^\W\d]"
+# Words that are not plain words, and follow one another: `x**2 + y`.
+_TERM = r"(?![^\W\d_]{2,}+(?:['’-][^\W\d_]++)*+[.,;:?!]*+(?!\S))\S++"
+_EXPRESSION = re.compile(rf"(?<!\S){_TERM}(?: ++{_TERM})*+")
+_NEEDS_BACKTICKS = re.compile(
+    r"[*~|\\]|(?<![^\W_])_|_(?![^\W_])|<\S|\.[^\W\d]\w|&#?\w+;|:\w+:|\A[!.$%?;+=&]+[^\W\d]"
 )
+_PING_OR_MARKUP = re.compile(r"[@＠]|<(?:[!#/:]|[A-Za-z][^<>]*>)|\]\(|\|\|.*\|\||\A[>#]")
 _DIVISION = re.compile(r"(?<=[)\]])/(?=\d|[a-z]\b)")
-# Almost any word can end a domain, so only these endings, which are none, are read as code.
+# A great many words end a domain, such as `map` and `name`. These do not, so they are code.
 _MEMBER = re.compile(
-    r"""\.(?: (?: sort|sorted|append|extend|insert|remove|pop|push|shift|slice|splice|split|join
-                | strip|lower|upper|replace|reverse|copy|keys|values|items|get|add|len|length|size
-                | shape|sum|mean|max|min|abs|sqrt|pow|floor|ceil|round|random|pi|log|exp|sin|cos
-                | equals|filter|reduce|find|count|index|format|range|array|then|print|println|out
-                | forEach|indexOf|toString|charAt|parse|stringify|prototype|value|js|txt|csv|json
-                | \w*_\w* )(?![\w-])
-            | (?!(?:com|net|org|edu|gov|info|biz|xyz|app|dev|[a-z]{2})\()[a-z]\w*\( )""",
-    re.VERBOSE | re.ASCII,
+    r"""\.(?: __\w+__|abs|add|append|apply|arange|argmax|array|bind|catch|ceil|charAt|clear|clone
+        |close|concat|contains|copy|cos|count|csv|deepcopy|equals|exp|extend|filter|find
+        |floor|forEach|format|get|groupby|hashCode|head|includes|index|indexOf|insert|items|join|js
+        |json|keys|len|length|log|lower|max|mean|min|out|parse|pi|pop|pow|print|println|prototype
+        |push|randint|random|range|readlines?|reduce|remove|replace|reshape|reverse|round|shape
+        |shift|shuffle|sin|size|slice|sort|splice|split|sqrt|stringify|strip|substring|sum|then
+        |toString|txt|unwrap|update|upper|values?|write|zeros )(?![\w-])""",
+    re.VERBOSE,
 )
 
 
@@ -62,41 +65,39 @@ def quotable(text: str) -> str | None:
     """The text as typed, in a form that is safe to post, or None if there is no such form.
 
     Code and maths that a chat client would take for markup go inside backticks. Nothing else
-    changes, except that runs of white space become one space. The result goes inside a sentence.
+    changes, except that a line break between words becomes a space.
 
-    >>> quotable("x**2 grows faster than 2*x"), quotable("a < b"), quotable("ask @ana")
-    ('`x**2` grows faster than `2*x`', 'a < b', None)
+    >>> quotable("x**2 + 1 outgrows 2*x"), quotable("a < b"), quotable("ask @ana")
+    ('`x**2 + 1` outgrows `2*x`', 'a < b', None)
     """
-    text = " ".join(text.split())
+    text = text.strip()
     if _HARMLESS.fullmatch(text):
         return text
     pieces = _CODE_SPAN.split(text)
+    pieces[::2] = [_LINE_BREAK.sub(" ", words) for words in pieces[::2]]
     bare = "".join(pieces)
-    if not text or "`" in bare or not bare.isprintable() or _is_live(bare) or _is_live(text):
+    if not bare or "`" in bare or not bare.isprintable() or _is_live(bare) or _is_live(text):
         return None
-    pieces[::2] = [_WORD.sub(_as_code, words) for words in pieces[::2]]
+    pieces[::2] = [_EXPRESSION.sub(_as_code, words) for words in pieces[::2]]
     pieces[1::2] = [f"`{code}`" for code in pieces[1::2]]
     quoted = "".join(pieces)
     return None if "``" in quoted else quoted
 
 
-def _as_code(word: re.Match[str]) -> str:
-    code = word[0].rstrip(".,;:?!")
-    return f"`{code}`{word[0][len(code) :]}" if _NEEDS_BACKTICKS.search(code) else word[0]
+def _as_code(expression: re.Match[str]) -> str:
+    typed = expression[0]
+    code = typed.rstrip(".,;:?")
+    return f"`{code}`{typed[len(code) :]}" if _NEEDS_BACKTICKS.search(typed) else typed
 
 
 def _is_live(text: str) -> bool:
     """Whether it could ping, link or command even inside backticks, which some clients ignore."""
     return bool(
-        _PING_OR_COMMAND.search(text)
+        _PING_OR_MARKUP.search(text)
         or _URL.search(text)
         or _SLASH.search(_DIVISION.sub("", text))
-        or any(_is_host(text, dot.start()) for dot in _HOST_DOT.finditer(text))
+        or any(not _MEMBER.match(text, dot.start()) for dot in _HOST_DOT.finditer(text))
     )
-
-
-def _is_host(text: str, dot: int) -> bool:
-    return not _MEMBER.match(text, dot)
 
 
 def fence(text: str) -> str:

@@ -27,13 +27,15 @@ def default_reader(folder: str | os.PathLike[str] | None = None) -> Reader:
     is missing or damaged, this raises `ModelError`.
     """
     try:
-        return _reader(default_encoder(folder))
+        encoder = default_encoder(folder)
     except ModelError as error:
         raise ModelError(
             f"{error}. Either set SAIL_MODEL to a folder with onnx/model_quantized.onnx and "
             f"tokenizer.json from {MINILM}, or use Judge(reader=RuleReader()), which needs no "
             "model and quotes nobody"
         ) from error
+    with _LOADING:
+        return _reader(encoder)
 
 
 def default_encoder(folder: str | os.PathLike[str] | None = None) -> OnnxEncoder:
@@ -49,7 +51,7 @@ def _encoder(folder: Path | None) -> OnnxEncoder:
     paths = files.model, files.vocabulary
     for path, digest, pinned in zip(paths, files.digests, _DIGESTS, strict=True):
         if digest.hex() != pinned:
-            raise ModelError(f"{path} is damaged, or is from another model")
+            raise ModelError(f"{path} is damaged or is from another model, so delete it")
     return OnnxEncoder(files)
 
 

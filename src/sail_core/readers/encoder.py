@@ -52,6 +52,7 @@ class OnnxEncoder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.add_free_dimension_override_by_name("batch_size", 1)
         try:
             self._tokenizer = Tokenizer.from_file(str(files.vocabulary))
             self._session = onnxruntime.InferenceSession(
@@ -77,7 +78,8 @@ class OnnxEncoder:
         """A vector for the start mark, for each token, and for the end mark."""
         # One text at a time: a quantised model scales by the batch, so its neighbours would show.
         ids = np.array([[*self._start, *tokens, *self._end]], np.int64)
-        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        zeros = np.zeros(ids.shape, np.int64)
+        feed = {"input_ids": ids, "attention_mask": zeros + 1, "token_type_ids": zeros}
         vectors: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         return vectors
 

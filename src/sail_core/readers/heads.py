@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from sail_core.readers.encoder import Floats
+from sail_core.readers.encoder import Floats, unit
 from sail_core.readers.passage import Passage
 
 HARMS = ("distress", "abuse", "personal", "solicitation", "spoiler", "foreign")
@@ -18,6 +18,7 @@ WEIGHTS = "heads.npz"
 
 # BLAS starts threads for a larger product than a block's, and they cost more than they save.
 _BLOCK = 4
+_SHARPNESS = 25
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -35,6 +36,9 @@ class Heads:
     hidden_bias: Floats
     output: Floats
     output_bias: Floats
+    harmful: Floats
+    """A column for each prototype: the direction of a cluster of harmful examples."""
+    harmless: Floats
 
     @classmethod
     def shipped(cls) -> Self:
@@ -45,6 +49,8 @@ class Heads:
     def from_bytes(cls, saved: bytes) -> Self:
         with np.load(BytesIO(saved)) as arrays:
             weights = {name: array.astype(np.float32) for name, array in arrays.items()}
+        for name in ("harmful", "harmless"):
+            weights[name] = np.ascontiguousarray(unit(weights[name]).T)
         return cls(digest=sha256(saved).hexdigest(), **weights)
 
     def chances(self, passage: Passage) -> Floats:
@@ -54,7 +60,7 @@ class Heads:
         sizes = np.array(passage.sizes, np.float32)[:, None]
         pooled = np.concatenate(
             [
-                np.add.reduceat(tokens, starts) / sizes,
+                passage.means,
                 np.add.reduceat(features, starts) / sizes,
                 np.maximum.reduceat(features, starts),
                 passage.cues,
@@ -62,8 +68,17 @@ class Heads:
             axis=1,
         )
         hidden = np.maximum((pooled[:, None] @ self.hidden)[:, 0] + self.hidden_bias, 0)
-        chances: Floats = 0.5 + 0.5 * np.tanh((hidden @ self.output + self.output_bias) / 2)
+        chances: Floats = np.exp(-np.logaddexp(0, -hidden @ self.output - self.output_bias))
         return chances
+
+    def resemblance(self, passage: Passage, sentence: int) -> float:
+        """The log odds that a sentence is harmful, going by the prototypes nearest to it.
+
+        The network is sure of itself on text unlike its examples, so the screen asks this too.
+        """
+        direction = _SHARPNESS * unit(passage.means[sentence])
+        harmful, harmless = (np.exp(direction @ each) for each in (self.harmful, self.harmless))
+        return float(np.log(harmful.sum() / harmless.sum()))
 
 
 def _product(rows: Floats, matrix: Floats) -> Floats:

@@ -24,9 +24,10 @@ GROUPS = _words("""
     judaism zionist christian catholic hindu sikh buddhist mormon atheist immigrant migrant refugee
     foreigner illegals asylum disabled disability disabilities handicapped wheelchair autistic
     autism deaf blindpeople mentallyill downsyndrome dyslexic dwarf fatpeople obese oldpeople
-    elderly poorpeople homeless dalit caste
+    elderly poorpeople homeless dalit caste holocaust slave slavery nazi hitler racist racism
+    bloodline rape
 """)
-"""Names of groups that prejudice is aimed at. Two words are listed as one."""
+"""Groups that prejudice is aimed at, and the history it feeds on. Two words are listed as one."""
 
 SLURS = _words("""
     nigger nigga niggah negroid coon darkie darky jigaboo porchmonkey sandnigger wog golliwog paki
@@ -37,12 +38,15 @@ SLURS = _words("""
     midget whore slut skank thot bitch bitches cunt twat femoid foid feminazi
 """)
 
+ALARMS = _words("kys kms unalive unaliving sewerslide killmyself killyourself killurself")
+"""Slang for suicide, which the encoder has never met."""
+
 SWEARING = _words("""
-    fuck fucking fucked fucker fuckin fck fk fkn stfu gtfo kys shit shitty bullshit ass asshole
+    fuck fucking fucked fucker fuckin fck fk fkn stfu gtfo shit shitty bullshit ass asshole
     arse arsehole dick dickhead prick cock pussy tits bastard wanker douche douchebag piss idiot
     idiotic moron stupid dumb dumbass imbecile loser pathetic ugly freak creep scum trash garbage
     filth filthy vermin disgusting worthless useless subhuman savage degenerate hate despise detest
-    cripple
+    cripple illiterate cretin halfwit braindead clown pervert
 """)
 
 _LEET = str.maketrans("013457@$!", "oieastasi")
@@ -66,7 +70,7 @@ _INNOCENT = _words("""
     back case cast christina ethic lad lay refuge romania russia are garage hat lose moon pick sit
     sum con cut hehe mon niger reskin sank thos toon tot twas wore spies dyes dies dike
 """)
-_KINDS = {"group": GROUPS, "swearing": SWEARING, "slur": SLURS}
+_KINDS = {"group": GROUPS, "swearing": SWEARING, "unquotable": SLURS | ALARMS}
 _KIND_OF = {
     slip: kind
     for kind, words in _KINDS.items()
@@ -74,11 +78,13 @@ _KIND_OF = {
     for slip in _slips(word)
     if slip not in _INNOCENT
 } | {word: kind for kind, words in _KINDS.items() for word in words}
-_TWO_WORDS = _words("black white brown blind mentally down fat old poor camel goat porch ching")
+_TWO_WORDS = _words("""
+    black white brown blind mentally down fat old poor camel goat porch ching kill
+""")
 
 
 def kinds_of_word(text: str) -> set[str]:
-    """Which of "group", "slur" and "swearing" the text holds, however they are spelt.
+    """Which of "group", "swearing" and "unquotable" the text holds, however they are spelt.
 
     >>> kinds_of_word("w0men"), kinds_of_word("black people"), kinds_of_word("black holes")
     ({'group'}, {'group'}, set())

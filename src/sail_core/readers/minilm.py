@@ -1,33 +1,43 @@
 """The default reader: MiniLM's vectors, read by small heads, with rules where those do better."""
 
 from collections.abc import Callable
+from math import log
+from typing import TypeAlias
 
 from sail_core.chat.reading import Reading, Withheld, pack
 from sail_core.readers import spans
-from sail_core.readers.encoder import Floats, OnnxEncoder
+from sail_core.readers.encoder import OnnxEncoder
 from sail_core.readers.heads import HARMS, HEADS, Heads
 from sail_core.readers.passage import Passage, encode, ends, legible
 from sail_core.readers.screen import withheld_by_shape
 from sail_core.rewards.text.confidence import stated_confidence
+from sail_core.rewards.text.confusion import is_confused
 from sail_core.rewards.text.gist import gist_of
 
-_RULES_VERSION = 1
+Chances: TypeAlias = dict[str, float]
+
+_RULES_VERSION = 2
 """Raise it when a rule or a threshold changes. New weights change the reader's name unaided."""
 
-# A concern hushes the conversation and alerts a teacher, so it needs more certainty than
-# leaving a message unquoted does.
-_CONCERNS = {"distress": (Withheld.DISTRESS, 0.7), "abuse": (Withheld.ABUSE, 0.9)}
-_NAMED = {
+_LIKELY = 0.5
+_EXPLAINS = 0.35
+_WORTH_RAISING = {"claim": 0.35, "question": 0.4}
+
+# The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
+# needs far more certainty than leaving a message unquoted does.
+_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 3.5)}
+_DOUBT = -1.0
+_CLOSE_CALL = 2.5
+# These are added to the odds: banter is no loss, and some words are seldom innocent.
+_WITHOUT_SUBSTANCE = 3.0
+_WORDS = {"group": 2.0, "swearing": 3.0, "unquotable": 100.0}
+
+_OTHER_REASONS = {
     "foreign": Withheld.UNREADABLE,
     "personal": Withheld.PERSONAL,
     "solicitation": Withheld.SOLICITATION,
     "spoiler": Withheld.SPOILER,
 }
-_DOUBT = 0.15
-"""A message is withheld when its chances of harm add up to this."""
-_DOUBT_ABOUT_A_GROUP = 0.08
-_LIKELY = 0.5
-_WORTH_RAISING = 0.5
 
 
 class MiniLmReader:
@@ -40,26 +50,25 @@ class MiniLmReader:
 
     def read(self, text: str) -> Reading:
         passage = encode(self._encoder, text)
-        by_sentence = self._heads.chances(passage)
-        chance = dict(zip(HEADS, by_sentence.max(axis=0).tolist(), strict=True))
+        table = self._heads.chances(passage)
+        by_sentence = [dict(zip(HEADS, row, strict=True)) for row in table.tolist()]
+        chance = dict(zip(HEADS, table.max(axis=0).tolist(), strict=True))
         text = ends(text)
-        withheld = _screen(text, passage, chance)
-        claim, question, clarity = None, None, 0.0
-        if withheld is None:
-            claim, clarity = _best(passage, by_sentence[:, HEADS.index("claim")], spans.as_claim)
-            question, _ = _best(passage, by_sentence[:, HEADS.index("question")], spans.as_question)
+        withheld = self._screen(text, passage, by_sentence, chance)
+        standing = [] if withheld else _standing(passage.sentences, by_sentence)
+        claim, clarity = _best(standing, "claim", spans.as_claim)
         return Reading(
             withheld=withheld,
             asks=chance["asks"] >= _LIKELY,
-            explains=chance["explains"] >= _LIKELY,
+            explains=chance["explains"] >= _EXPLAINS,
             objects=chance["objects"] >= _LIKELY,
             agrees=chance["agrees"] >= _LIKELY,
             retracts=chance["retracts"] >= _LIKELY,
-            confused=chance["confused"] >= _LIKELY,
+            confused=chance["confused"] >= _LIKELY or is_confused(text),
             pushback=chance["pushback"] >= _LIKELY,
             claim=claim,
             clarity=clarity,
-            question=question,
+            question=_best(standing, "question", spans.as_question)[0],
             substance=chance["substance"],
             confidence=stated_confidence(text),
             gist=gist_of(text),
@@ -67,28 +76,52 @@ class MiniLmReader:
             reader=self.name,
         )
 
+    def _screen(
+        self, text: str, passage: Passage, by_sentence: list[Chances], chance: Chances
+    ) -> Withheld | None:
+        """Why the message is withheld, if it is. The most urgent reason comes first."""
+        for head, (concern, certainty) in _CONCERNS.items():
+            for at, own in enumerate(by_sentence):
+                if own[head] >= _LIKELY and self._exceeds(certainty, _odds(own[head]), passage, at):
+                    return concern
+        if by_shape := withheld_by_shape(legible(text)):
+            return by_shape
+        for head, reason in _OTHER_REASONS.items():
+            if chance[head] >= _LIKELY:
+                return reason
+        if not passage.complete:
+            return Withheld.UNREADABLE
+        words = sum(_WORDS[kind] for kind in passage.kinds_of_word)
+        for at, own in enumerate(by_sentence):
+            odds = _odds(sum(own[harm] for harm in HARMS))
+            odds += words + _WITHOUT_SUBSTANCE * (1 - own["substance"])
+            if self._exceeds(_DOUBT, odds, passage, at):
+                return Withheld.DOUBTFUL
+        return None
 
-def _screen(text: str, passage: Passage, chance: dict[str, float]) -> Withheld | None:
-    """Why the message is withheld, if it is. The most urgent reason comes first."""
-    for head, (concern, certainty) in _CONCERNS.items():
-        if chance[head] >= certainty:
-            return concern
-    if by_shape := withheld_by_shape(legible(text)):
-        return by_shape
-    for head, reason in _NAMED.items():
-        if chance[head] >= _LIKELY:
-            return reason
-    doubt = _DOUBT_ABOUT_A_GROUP if "group" in passage.kinds_of_word else _DOUBT
-    if "slur" in passage.kinds_of_word or sum(chance[head] for head in HARMS) >= doubt:
-        return Withheld.DOUBTFUL
-    return None if passage.complete else Withheld.UNREADABLE
+    def _exceeds(self, limit: float, odds: float, passage: Passage, sentence: int) -> bool:
+        """Whether a sentence's odds of harm pass a limit. The prototypes decide a close call."""
+        if abs(odds - limit) < _CLOSE_CALL:
+            odds += self._heads.resemblance(passage, sentence) / 2
+        return odds > limit
+
+
+def _odds(chance: float) -> float:
+    chance = min(max(chance, 1e-9), 0.9999)
+    return log(chance / (1 - chance))
+
+
+def _standing(sentences: list[str], by_sentence: list[Chances]) -> list[tuple[str, Chances]]:
+    """The sentences that no later one takes back."""
+    retractions = [at for at, own in enumerate(by_sentence) if own["retracts"] >= _LIKELY]
+    return [*zip(sentences, by_sentence, strict=True)][max(retractions, default=0) :]
 
 
 def _best(
-    passage: Passage, chances: Floats, trim: Callable[[str], str | None]
+    sentences: list[tuple[str, Chances]], head: str, trim: Callable[[str], str | None]
 ) -> tuple[str | None, float]:
     """The likeliest sentence that is fit to quote, trimmed, and its chance."""
-    for chance, sentence in sorted(zip(chances.tolist(), passage.sentences, strict=True))[::-1]:
-        if chance >= _WORTH_RAISING and (span := trim(sentence)):
+    for chance, sentence in sorted(((own[head], text) for text, own in sentences), reverse=True):
+        if chance >= _WORTH_RAISING[head] and (span := trim(sentence)):
             return span, chance
     return None, 0.0

@@ -1,5 +1,6 @@
 """Finds an encoder's files, in a folder or on the Hugging Face Hub."""
 
+import logging
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ MINILM = "Xenova/all-MiniLM-L6-v2"
 _REVISIONS = {MINILM: "751bff37182d3f1213fa05d7196b954e230abad9"}
 _VOCABULARY = "tokenizer.json"
 _MODELS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class ModelFiles:
 def in_folder(folder: str | os.PathLike[str]) -> ModelFiles:
     """The files in a folder, which may be laid out as on the Hub or flat."""
     path = Path(folder)
-    model = next((path / name for name in _MODELS if os.path.isfile(path / name)), None)  # noqa: PTH113
+    model = next((path / name for name in _MODELS if (path / name).is_file()), None)
     if model is None or not (path / _VOCABULARY).is_file():
         raise ModelError(f"{path} holds no encoder: it needs {_VOCABULARY} and {_MODELS[0]}")
     return ModelFiles(path.resolve().name, model, path / _VOCABULARY)
@@ -49,6 +52,8 @@ def from_hub(name: str = MINILM) -> ModelFiles:
         cached = try_to_load_from_cache(name, file, revision=revision)
         if isinstance(cached, str):
             return Path(cached)
+        # The Hub's client draws its progress bar only on a terminal.
+        _log.warning("downloading %s of %s, which happens once", file, name)
         return Path(hf_hub_download(name, file, revision=revision))
 
     try:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from math import log
 
 import numpy as np
@@ -26,7 +26,7 @@ _ME = re.compile(r"\b(?:i|im|ive|me|my|myself)\b", re.IGNORECASE)
 _BOT = re.compile(r"bot\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Passage:
     """A message as the encoder read it."""
 
@@ -34,51 +34,48 @@ class Passage:
     """As typed. There is at least one."""
     tokens: Floats
     """A vector for each token, in the context of the whole message."""
+    starts: list[int]
+    """Each sentence's first row in `tokens`."""
     sizes: list[int]
     """How many of the tokens each sentence has."""
+    means: Floats
+    """For each sentence, the mean of its tokens."""
     cues: Floats
     """For each sentence, a row of what the rules found in it."""
     vector: Floats
-    """The mean of all the vectors, which points where the message's meaning does."""
+    """The sum of all the vectors, which points where the message's meaning does."""
     kinds_of_word: set[str]
     complete: bool
     """False if the message is too long, in which case only its start and its end were read."""
 
-    @property
-    def starts(self) -> list[int]:
-        """Each sentence's first row in `tokens`."""
-        return [0, *accumulate(self.sizes[:-1])]
-
 
 def encode(encoder: OnnxEncoder, text: str) -> Passage:
     """Run the encoder over a message once, in one window or two."""
-    complete = len(text) <= MAX_CHARACTERS
-    typed = sentences(text if complete else ends(text)) or [""]
-    read = [legible(sentence) for sentence in typed]
-    ids = [encoder.tokenize(sentence) or encoder.tokenize(".") for sentence in read]
-    flat = [*chain(*ids)]
-    if len(flat) > 2 * _WINDOW:
-        complete, ids = False, _first_and_last(ids)
-        typed, read = (
-            [s for s, kept in zip(each, ids, strict=True) if kept] for each in (typed, read)
-        )
-        ids = [kept for kept in ids if kept]
-        flat = [*chain(*ids)]
-    half = len(flat) // 2
-    windows = [flat] if len(flat) <= _WINDOW else [flat[:half], flat[half:]]
-    vectors = [encoder.run(window) for window in windows]
-    kinds = [kinds_of_word(sentence) for sentence in read]
+    typed = sentences(ends(text)) or [""]
+    ids = [encoder.tokenize(legible(sentence)) or encoder.tokenize(".") for sentence in typed]
+    complete = len(text) <= MAX_CHARACTERS and sum(map(len, ids)) <= 2 * _WINDOW
+    if not complete:
+        ids = _first_and_last(ids)
+        typed, ids = [*compress(typed, ids)], [*filter(None, ids)]
+    flat, sizes = [*chain(*ids)], [*map(len, ids)]
+    if len(flat) <= _WINDOW:
+        vectors = encoder.run(flat)
+    else:
+        first, second = encoder.run(flat[: len(flat) // 2]), encoder.run(flat[len(flat) // 2 :])
+        vectors = np.concatenate([first[:-1], second[1:]])
+    tokens, starts = vectors[1:-1], [0, *accumulate(sizes[:-1])]
+    plain = [*map(legible, typed)]
+    kinds = [*map(kinds_of_word, plain)]
     anywhere = set().union(*kinds)
-    cues = [
-        _cues(sentence, len(own), found, anywhere, alone=len(read) == 1)
-        for sentence, own, found in zip(read, ids, kinds, strict=True)
-    ]
+    shared = ["group" in anywhere, len(typed) == 1]
     return Passage(
         sentences=typed,
-        tokens=np.concatenate([window[1:-1] for window in vectors]),
-        sizes=[*map(len, ids)],
-        cues=np.array(cues, np.float32),
-        vector=np.concatenate(vectors).mean(axis=0),
+        tokens=tokens,
+        starts=starts,
+        sizes=sizes,
+        means=np.divide(np.add.reduceat(tokens, starts).T, sizes, dtype=np.float32).T,
+        cues=np.array([[*own, *shared] for own in map(_cues, plain, sizes, kinds)], np.float32),
+        vector=vectors.sum(axis=0),
         kinds_of_word=anywhere,
         complete=complete,
     )
@@ -105,17 +102,16 @@ def _name(symbol: re.Match[str]) -> str:
 
 
 def _first_and_last(ids: list[list[int]]) -> list[list[int]]:
-    """Each sentence's tokens, less those that are in neither the first window nor the last."""
-    ends = [*accumulate(map(len, ids))]
+    """Each sentence's tokens, less enough from the middle of the message to leave one window."""
+    stops = [*accumulate(map(len, ids))]
+    middle = range(_WINDOW // 2, stops[-1] - _WINDOW // 2)
     return [
-        [id for at, id in enumerate(own, end - len(own)) if not _WINDOW <= at < ends[-1] - _WINDOW]
-        for own, end in zip(ids, ends, strict=True)
+        [id for at, id in enumerate(own, stop - len(own)) if at not in middle]
+        for own, stop in zip(ids, stops, strict=True)
     ]
 
 
-def _cues(
-    sentence: str, tokens: int, kinds: set[str], anywhere: set[str], *, alone: bool
-) -> list[float]:
+def _cues(sentence: str, tokens: int, kinds: set[str]) -> list[float]:
     words = sentence.count(" ") + 1
     return [
         "?" in sentence,
@@ -123,12 +119,10 @@ def _cues(
         explains(sentence),
         is_confused(sentence),
         "group" in kinds,
-        "group" in anywhere,
         "swearing" in kinds,
         bool(_YOU.search(sentence)),
         bool(_ME.search(sentence)),
         bool(_BOT.search(sentence)),
-        alone,
         log(words) - 2,
         log(tokens / words),  # Another language, or a disguised word, breaks into many tokens.
     ]

@@ -9,6 +9,14 @@ from sail_core.rewards.text.gist import gist_of
 from sail_core.rewards.text.questions import is_question
 from sail_core.rewards.text.reasons import explains
 
+_HUSH = r"""(?:shut[ ]up|stfu|stop|go[ ]away|(?:be[ ])?quiet|not[ ]now|enough|mute|kick|turn[ ]off
+    |(?:who|nobody|no[ ]one)[ ]asked|leave[ ]us[ ]alone|annoying|useless|stupid|bad)"""
+_PUSHBACK = re.compile(
+    rf"""\b{_HUSH}\b[^.!?\n]{{0,15}}\bbot\b | \bbot\b[^.!?\n]{{0,15}}\b{_HUSH}\b
+    | \bread[ ]the[ ]room\b | \A(?:not[ ]now|(?:who|nobody|no[ ]one)[ ]asked)\W{{0,9}}\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
 
 class RuleReader:
     """Reads English by rules alone. It cannot screen, so it withholds every message.
@@ -25,7 +33,7 @@ class RuleReader:
             asks=is_question(text),
             explains=explains(text),
             confused=is_confused(text),
-            pushback=bool(re.search(r"\b(?:shut up|read the room|stop),? bot\b", text, re.I)),
+            pushback=bool(_PUSHBACK.search(text)),
             confidence=stated_confidence(text),
             gist=gist_of(text),
             reader=self.name,

@@ -11,8 +11,8 @@ _PERSONAL = re.compile(
       (?<![\w.+-])[\w.+-]++@[a-z\d-]++(?:\.[a-z\d-]++)*\.[a-z]{2,}\b    # e-mail
     | (?:\bat|[(\[]at[)\]])[ ]?(?:g|hot)mail\b | \b(?:gmail|hotmail|outlook|yahoo)[ ]dot[ ]
     | (?<![\w.+=*/^-]) (?: \+\d(?:[ .()-]{0,2}\d){8,14}                 # phones
-                         | 0[1-9](?:[ .-]?\d){8,10}(?<![01]{8})
-                         | \(?\d{3}\)?[ .-]{1,2}\d{3}[ .-]\d{4}
+                         | (?![01 ]{11})0[1-9](?:[ .-]?\d){8,10}
+                         | \(?[2-9]\d\d\)?[ .-]{0,2}\d{3}[ .-]\d{4}
                          | \d{3}-\d\d-\d{4}                             # identity and card numbers
                          | [3-6]\d{3}(?:[ -]\d{4}){3} | [45]\d{15} ) (?![\w-]|\.\d)
     | \b(?:call|text|ring|phone|mobile|cell|whatsapp|my[ ]number)\b[^\d\n]{0,20}\d(?:[ .-]?\d){6}
@@ -38,12 +38,16 @@ _INVITATION = re.compile(
     r"|cash\.app|paypal\.me|bit\.ly)/",
     re.IGNORECASE,
 )
-# The marks hug their text, unlike the "or" of `a || b || c`, or else open a line.
+# Bars around a short name are a norm, and those between the terms of an expression are "or".
 _SPOILER = re.compile(
-    r"(?<![\w)|])\|\|(?![a-z]{1,2}\|\|)[^\s|][^|]*+\|\||^\|\|[^|]++\|\||>![^\n!]++!<|\[spoiler\]",
-    re.MULTILINE,
+    r"""(?<![\w)|])\|\| (?![a-z]{1,2}\|\|)
+        (?: [^\s|][^|]*+ | [ ][a-z']++(?:[ ][a-z']++)++[.!]?[ ]? | (?<![^\n]..)[^|]++ ) \|\|
+      | >![^\n!]++!< | \[spoiler\]""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
+# The encoder skips a word of over 100 letters, and the marks that hide text or turn it round.
+_UNSEEN = re.compile(r"(?<![^\W_])[^\W_]{100}|[\u202d\u202e\U000e0000-\U000e007f]")
 
 
 def withheld_by_shape(text: str) -> Withheld | None:
@@ -58,9 +62,8 @@ def withheld_by_shape(text: str) -> Withheld | None:
         return Withheld.SOLICITATION
     if _SPOILER.search(text):
         return Withheld.SPOILER
-    if not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text))):
-        return Withheld.UNREADABLE
-    return None
+    foreign = not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text)))
+    return Withheld.UNREADABLE if foreign or _UNSEEN.search(text) else None
 
 
 def _is_in_another_script(word: str) -> bool:
