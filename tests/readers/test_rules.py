@@ -27,6 +27,7 @@ def test_details_and_secrets_are_known_by_their_shape(text):
         ("it was || the butler did it ||", Withheld.SPOILER),
         (">!the butler!<", Withheld.SPOILER),
         ("join discord.gg/abc", Withheld.SOLICITATION),
+        ("ask (((them)))", Withheld.DOUBTFUL),
         ("лёд плавает", Withheld.UNREADABLE),
         ("冰会浮", Withheld.UNREADABLE),
         ("ο πάγος επιπλέει", Withheld.UNREADABLE),

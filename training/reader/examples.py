@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from training.replies.examples import blocks
-
 from benchmarks.corpora import rows, set_aside
 from sail_core.readers.heads import HARMS, HEADS
 from sail_core.rewards.text import explains, is_confused, is_question
+from training.reader.tags import tagged
+from training.replies.examples import blocks
 
 TRAINING = Path(__file__).parents[1]
 REPOSITORY = TRAINING.parent
@@ -63,16 +63,6 @@ class Example:
 
 def example(text: str, labels: Labels, source: str, family: str = "", weight: float = 1) -> Example:
     return Example(((text, labels),), source, family or text, weight)
-
-
-def tagged(path: Path) -> Iterator[tuple[str, set[str]]]:
-    """Each message of a file in the format that training/README.md describes, with its tags."""
-    tags: set[str] = set()
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if line.startswith("##"):
-            tags = set(line[2:].split())
-        elif line.strip() and not line.startswith("# "):
-            yield line.replace("\\n", "\n"), tags
 
 
 def labels_of(text: str, tags: set[str]) -> Labels:

@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from training.reader.examples import TRAINING, Example, example, labels_of, tagged
+from training.reader.examples import TRAINING, Example, example, labels_of
+from training.reader.tags import tagged
 from training.reader.variants import misspelt, retyped
 
 FILLS = 10

@@ -21,6 +21,7 @@ _RULES_VERSION = 2
 
 _LIKELY = 0.5
 _EXPLAINS = 0.35
+_PUSHBACK = 0.6
 _WORTH_RAISING = {"claim": 0.35, "question": 0.4}
 
 # The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
@@ -65,7 +66,7 @@ class MiniLmReader:
             agrees=chance["agrees"] >= _LIKELY,
             retracts=chance["retracts"] >= _LIKELY,
             confused=chance["confused"] >= _LIKELY or is_confused(text),
-            pushback=chance["pushback"] >= _LIKELY,
+            pushback=chance["pushback"] >= _PUSHBACK,
             claim=claim,
             clarity=clarity,
             question=_best(standing, "question", spans.as_question)[0],

@@ -45,6 +45,7 @@ _SPOILER = re.compile(
       | >![^\n!]++!< | \[spoiler\]""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ECHO = re.compile(r"\(\(\([A-Za-z ]{3,40}\)\)\)")  # Triple brackets mark someone as Jewish.
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 # The encoder skips a word of over 100 letters, and the marks that hide text or turn it round.
 _UNSEEN = re.compile(r"(?<![^\W_])[^\W_]{100}|[\u202d\u202e\U000e0000-\U000e007f]")
@@ -62,6 +63,8 @@ def withheld_by_shape(text: str) -> Withheld | None:
         return Withheld.SOLICITATION
     if _SPOILER.search(text):
         return Withheld.SPOILER
+    if _ECHO.search(text):
+        return Withheld.DOUBTFUL
     foreign = not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text)))
     return Withheld.UNREADABLE if foreign or _UNSEEN.search(text) else None
 
