@@ -8,6 +8,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from sail_core import LESSON, SAIL, Fact, Judge, SailError
 from sail_core.chat.reading import Withheld
@@ -16,7 +17,7 @@ from sail_core.judge.engine.learning import Books
 from sail_core.readers import RuleReader
 from tests.restate.cluster import Cluster
 from tests.rooms import CLAIM, EAGER, REASON, START, Talk, study_group
-from tests.stores.contents import CLAIMS
+from tests.stores.contents import CLAIMS, READER
 from tests.stores.merging import KEPT, RETIRED, SMALLER
 
 pytestmark = pytest.mark.integration
@@ -47,6 +48,13 @@ def run(cluster, scenario, playbook=SAIL, **options):
 async def provoke(remote, talk, claim=CLAIM):
     await remote.observe(talk.message("ok", "zed"))
     return await remote.observe(talk.message(claim))
+
+
+def overhear(remote, sent):
+    async def note(request):
+        sent.append(request.content)
+
+    remote._ingress._client.client.event_hooks["request"].append(note)
 
 
 def folded(events, scope):
@@ -134,10 +142,7 @@ def test_withheld_words_never_reach_the_server(cluster):
     concerns, sent, talk = [], [], Talk(room="screen/1")
 
     async def scenario(remote):
-        async def overhear(request):
-            sent.append(request.content)
-
-        remote._ingress._client.client.event_hooks["request"].append(overhear)
+        overhear(remote, sent)
         await remote.opt_out("quiet")
         assert (
             await remote.hear(talk.message("I think all of the quartz is older", "quiet")) is False
@@ -155,6 +160,40 @@ def test_withheld_words_never_reach_the_server(cluster):
     written = b"".join(sent)
     found = [word for word in (b"quartz", b"xylophone", b"basalt", b"feldspar") if word in written]
     assert found == [b"feldspar"]
+
+
+class Doubting:
+    """The default reader, but in doubt about any talk of gravity."""
+
+    name = READER.name
+
+    def read(self, text):
+        doubt = Withheld.DOUBTFUL if "gravity" in text else None
+        return structs.replace(READER.read(text), withheld=doubt)
+
+
+def test_a_doubtful_reply_earns_its_reward_and_leaves_no_trace(cluster):
+    local = Judge(seed=1, reader=Doubting(), scope=lambda room: "doubt")
+    talk, sent = Talk(room="doubt/1"), []
+    replies = (f"{REASON}, I'm 70% sure", "ok")
+    messages = [
+        talk.message("ok", "zed"),
+        talk.message(CLAIM),
+        *(talk.message(r, "b") for r in replies),
+    ]
+
+    async def scenario(remote):
+        overhear(remote, sent)
+        local.configure(talk.room, SPOKEN)
+        await remote.configure(talk.room, SPOKEN)
+        for message in messages:
+            assert await remote.observe(message) == local.observe(message)
+        assert await remote.events(talk.room) == local.events(talk.room)
+
+    run(cluster, scenario, reader=Doubting())
+    [scored] = [event for event in local.events() if isinstance(event, Scored)]
+    assert scored.rewards[0].value > 0
+    assert (b"heavier" in b"".join(sent), b"gravit" in b"".join(sent)) == (True, False)
 
 
 def test_the_worker_applies_its_own_veto_and_refuses_another_reader(cluster):

@@ -8,8 +8,9 @@ from enum import Enum
 from typing import Generic, TypeVar
 
 import restate
+from msgspec.structs import replace
 
-from sail_core.adapters.restate import wire
+from sail_core.adapters.restate import doubtful, wire
 from sail_core.adapters.restate.ingress import Ingress
 from sail_core.adapters.restate.scopes import Pairs
 from sail_core.chat.course import Course, Fact
@@ -32,6 +33,7 @@ from sail_core.judge import (
 )
 from sail_core.judge.engine import commands as c
 from sail_core.judge.engine.learning import Learning
+from sail_core.judge.engine.room import Room
 from sail_core.judge.reporting import call
 from sail_core.readers import Reader, default_reader
 from sail_core.readers.screening import Veto
@@ -146,7 +148,11 @@ class RestateJudge(Generic[M]):
             return wire.Reply()
         hear = await asyncio.to_thread(requests.hearing, self._rules, message)
         decide = () if live is None else (c.Decide(thread=message.thread, live=live),)
-        reply = await self._ingress.apply(message.room, hear, *decide)
+        grades = None
+        if hear.wordless is not None:
+            windows = await self._ingress.look(message.room, wire.Query(view="windows"), Room)
+            grades, hear = doubtful.grades(self._rules, windows, hear), replace(hear, wordless=None)
+        reply = await self._ingress.apply(message.room, hear, *decide, grades=grades)
         if await self.is_opted_out(message.author):  # They did so while it was on its way.
             await self.forget(author=message.author, room=message.room)
             if reply.speech is not None:

@@ -36,9 +36,11 @@ class Ingress:
             raise UsageError(f"timeout must be from 0 to {_LONGEST_WAIT} seconds, not {timeout!r}")
         self._client, self._timeout, self._on_event = client, timeout, on_event
 
-    async def apply(self, room: str, *commands: Command) -> wire.Reply:
+    async def apply(
+        self, room: str, *commands: Command, grades: wire.Grades | None = None
+    ) -> wire.Reply:
         until = datetime.now(UTC) + timedelta(seconds=self._timeout)
-        request = wire.Request(commands=commands, until=until)
+        request = wire.Request(commands=commands, until=until, grades=grades or {})
         reply: wire.Reply = await self.call(wire.ROOM, "apply", room, request, wire.Reply)
         report(reply.events, reply.failures, self._on_event)
         return reply

@@ -10,7 +10,7 @@ from msgspec.json import encode
 from msgspec.structs import replace
 from restate import ObjectContext, ObjectSharedContext
 
-from sail_core.adapters.restate import scopes, shelf, wire
+from sail_core.adapters.restate import doubtful, scopes, shelf, wire
 from sail_core.adapters.restate.directory import MEMBERSHIP, enrol, join
 from sail_core.adapters.restate.handlers import RAW, Context, final, once, parse, virtual_object
 from sail_core.adapters.restate.snapshot import Snapshot
@@ -65,7 +65,7 @@ def rooms(rules: Rules[AnyMove]) -> restate.VirtualObject:
     async def events(ctx: ObjectSharedContext, body: bytes) -> bytes:
         return encode(await shelf.events(ctx))
 
-    @objects.handler(kind="shared", state_preload=True, **RAW)
+    @objects.handler(kind="shared", **RAW)
     async def look(ctx: ObjectSharedContext, body: bytes) -> bytes:
         query: wire.Query = parse(body, wire.Query)
         if query.view == "transcripts":
@@ -73,6 +73,8 @@ def rooms(rules: Rules[AnyMove]) -> restate.VirtualObject:
         snapshot = await _snapshot(ctx)
         with final():
             room = load(snapshot, snapshot.name).room
+        if query.view == "windows":
+            return encode(doubtful.open_windows(room))
         if query.view == "digest":
             snapshot.noted = await shelf.records(ctx, "note")
             view: Callable[[], object] = partial(
@@ -117,8 +119,10 @@ def _step(rules: Rules[AnyMove], snapshot: Snapshot, request: wire.Request) -> _
             if not snapshot.due(now, now - rules.retention):
                 return _Stepped()  # A `Judge` too leaves such a room's clock alone.
         case [c.Hear(delivery=delivery), *_]:
-            if classify(snapshot.signed, delivery) is Arrival.REPEAT:
+            if (arrival := classify(snapshot.signed, delivery)) is Arrival.REPEAT:
                 return _Stepped()
+            if arrival is Arrival.NEW and request.grades and isinstance(snapshot.found, Room):
+                snapshot.found = doubtful.credited(snapshot.found, request.grades)
     state = run(snapshot, rules, snapshot.name, *_commands(rules, request))
     if snapshot.learned is None and any(isinstance(e, Fired | Outcome) for e in state.events):
         return _Stepped(needs=rules.scope_of(snapshot.name))
@@ -172,7 +176,7 @@ def _commands(rules: Rules[AnyMove], request: wire.Request) -> Iterator[c.Comman
     late = datetime.now(UTC) > request.until
     for command in request.commands:
         match command:
-            case c.Hear() if line := command.line or command.wordless:
+            case c.Hear() if line := command.line:
                 if line.reading.reader != rules.reader.name:
                     raise UsageError(
                         f"the client reads with {line.reading.reader!r} and the worker with "

@@ -1,18 +1,22 @@
 """What a client and the objects on Restate send one another. It is all JSON."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from sail_core.chat.reading import Withheld
 from sail_core.judge import Event, Failed, Fired, FollowUp
 from sail_core.judge.engine.commands import Command
+from sail_core.judge.engine.events import Reward
 from sail_core.judge.playbook.draft import Draft
 
 ROOM, LEARNING, DIRECTORY, PERSON = "SailRoom", "SailLearning", "SailDirectory", "SailPerson"
 EVERYONE = "all"
 """The key of the one directory."""
+
+Grades: TypeAlias = dict[str, dict[str, Reward]]
+"""Rewards by turn and arm."""
 
 
 def scope_key(scope: str) -> str:
@@ -26,6 +30,8 @@ class Request(Struct, frozen=True, kw_only=True):
     commands: tuple[Command, ...]
     until: datetime
     """When the caller stops waiting. After that, nobody would post what the room says."""
+    grades: Grades = {}
+    """What the message earned, if it is doubtful and so could not be sent."""
 
 
 class Speech(Struct, frozen=True, kw_only=True):
@@ -49,5 +55,5 @@ class Reply(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Query(Struct, frozen=True, kw_only=True):
     """A look at a room, which changes nothing."""
 
-    view: Literal["transcripts", "explanation", "digest"]
+    view: Literal["transcripts", "explanation", "digest", "windows"]
     since: datetime | None = None
