@@ -88,6 +88,12 @@ def test_a_message_whose_receipt_is_damaged_is_not_heard_again(store, talks):
     assert not talks[0].judge.hear(talks[0].last)
 
 
+def test_forget_finds_a_room_that_is_missing_from_the_agenda(store, talks):
+    store._db.run("DELETE FROM sail_agenda")
+    talks[0].judge.forget(author="ana")
+    assert not list(store.transcripts())
+
+
 def test_a_room_that_has_lost_a_part_is_rebuilt(store, talks):
     store._db.run("DELETE FROM sail_rooms WHERE room = 'r' AND part = 'syllabus'")
     assert talks[0].provoke()

@@ -231,7 +231,8 @@ def test_a_read_only_copy_of_format_1_opens(sealed):
 
 
 def test_a_url_of_another_kind_is_not_taken_for_a_file():
-    for location in ("mysql://bot:secret@host/db", Path("postgresql://bot:secret@host/db")):
+    others = "mysql://bot:secret@host/db", "user=bot password=secret"
+    for location in (*others, Path("postgresql://bot:secret@host/db")):
         with pytest.raises(SailError, match="starts with postgresql://") as error:
             open_store(location)
         assert "secret" not in str(error.value)

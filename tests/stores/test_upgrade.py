@@ -128,6 +128,8 @@ def test_several_connections_upgrade_it_once(path):
 def test_damage_in_the_old_file_costs_only_the_damaged_rows(path):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("UPDATE rooms SET state = substr(state, 1, 900) WHERE room = 'open'")
+        cut = "json_set(state, '$.triggers.minder', '{')"
+        db.execute(f"UPDATE rooms SET state = {cut} WHERE room = 'study'")
         db.execute("UPDATE transcripts SET body = x'ff' WHERE seq = 1")
         db.execute("UPDATE learning SET tallies = '['")
     told = []

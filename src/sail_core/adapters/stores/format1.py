@@ -1,10 +1,12 @@
 """What a room of format 1 becomes. That format had one conversation a room, and no readings."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from functools import reduce
+from typing import Annotated
 
-from msgspec import Struct, field, structs
+from msgspec import Meta, MsgspecError, Struct, field, structs
 
 from sail_core.chat.course import Course, Fact, Syllabus
 from sail_core.chat.line import Line
@@ -27,10 +29,7 @@ class _Seen(Struct):
     horizon: datetime | None = None
 
 
-class _Fact(Struct):
-    subject: str
-    predicate: str
-    object: str
+class _Fact(Fact, frozen=True, kw_only=True):
     source: Line | None = None
 
 
@@ -54,7 +53,7 @@ class _Window(Struct, kw_only=True):
     scope: str
     role: str
     said: str | None
-    watches: tuple[_Watch, ...]
+    watches: Annotated[tuple[_Watch, ...], Meta(min_length=1)]
     context: tuple[Line, ...]
     quoted: tuple[str, ...]
     thread: str | None
@@ -178,7 +177,8 @@ def _window(old: _Window, arm: str | None) -> Window:
 
 def _lines(old: OldRoom) -> Iterator[Line]:
     for state in (*old.triggers.values(), *(latch.state for latch in old.latches.values())):
-        yield from lines_in(state)
+        with suppress(MsgspecError):  # Its role will report that, and start again.
+            yield from lines_in(state)
     yield from (latch.cue for latch in old.latches.values())
     if old.window:
         yield from (*old.window.context, *old.window.replies)

@@ -19,6 +19,6 @@ def open_store(location: str | os.PathLike[str], *, readonly: bool = False) -> S
         from sail_core.adapters.stores.postgres import PostgresStore
 
         return PostgresStore(name, readonly=readonly)
-    if is_url(name) or "://" in name:
+    if is_url(name) or "://" in name or "password=" in name:
         raise UsageError("a store is a file's path, or a str that starts with postgresql://")
     return SqliteStore(name, readonly=readonly)

@@ -39,7 +39,9 @@ class Rooms:
         self._lock = Lock()
 
     def names(self) -> list[str]:
-        return sorted(name for (name,) in self._db.run("SELECT room FROM sail_agenda"))
+        """From both tables, so that `forget` finds a room that has lost its row in one."""
+        query = "SELECT room FROM sail_agenda UNION SELECT room FROM sail_rooms"
+        return sorted(name for (name,) in self._db.run(query))
 
     def due(self, now: datetime, stale: datetime) -> list[str]:
         query = "SELECT room FROM sail_agenda WHERE due <= ? OR oldest <= ?"
@@ -59,7 +61,7 @@ class Rooms:
         try:
             parts = {
                 part: known[part]
-                if body is None and part in known
+                if body is None and part in known and known[part][0] == stamp
                 else (stamp, self._codec(part).decode(body))
                 for part, stamp, body in rows
             }
