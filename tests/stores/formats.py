@@ -14,7 +14,7 @@ from sail_core.adapters import SqliteStore
 from sail_core.adapters.stores.schema import FORMAT
 from sail_core.roles import greeter, minder, synthesizer
 from tests.rooms import EAGER, Talk, study_group
-from tests.stores.contents import plain
+from tests.stores.contents import CLAIMS, plain
 
 PLAYBOOK = SAIL.extend(synthesizer()).extend(minder()).extend(greeter())
 
@@ -51,7 +51,7 @@ def write(path):
         talk = Talk(judge, "open")
         talk.provoke()
         judge.forget(room="open", message="2")
-        talk.provoke(thread="1")
+        assert talk.provoke(CLAIMS[2], thread="1")
         path.with_suffix(".json").write_bytes(msgspec.json.encode(contents(store)))
 
 
