@@ -80,6 +80,8 @@ class Drift(Struct, frozen=True, kw_only=True):
 
     topic: str | None = None
     question: str | None = None
+    points: tuple[str, ...] = ()
+    """The sentences of the topic's key points."""
     readings: tuple[Reading, ...] = ()
-    """Of the topic and its key points. A question's reading is on its line, in `sources`."""
+    """Of the topic and then of its `points`. A question's reading is on its line, in `sources`."""
     sources: tuple[Line, ...] = ()

@@ -1,16 +1,20 @@
 """SAIL's seven proxies, one for each arm.
 
-Each takes the best single reply, so more replies or longer ones earn nothing by themselves.
+Each takes the best single answer, so more replies or longer ones earn nothing by themselves.
 """
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import reduce
 
 from sail_core.chat.line import Line
 from sail_core.chat.reading import Reading
+from sail_core.rewards.acts import LIKELY, Act, chance, chance_of_choosing
+from sail_core.rewards.comparison import joined, own_terms, pastes, similarity, sketch
 from sail_core.rewards.focus import Choice, Claim, Drift, Feature, Recall, Thesis
 from sail_core.rewards.proxy import Goodhart, GoodhartMode, Proxy, Score
-from sail_core.rewards.relations import recalls, sketch, takes_up
+from sail_core.rewards.recall import Key, without_guessing
+from sail_core.rewards.windows import Grade, best_answer
 
 
 class Why(Enum):
@@ -32,67 +36,105 @@ class Why(Enum):
     NOT_RETURNED = "no reply went back to the goal"
 
 
-def _best(
-    replies: Sequence[Line], grade: Callable[[Reading], float], *, hit: Why, miss: Why
-) -> Score:
-    best = Score(value=0.0, reason=miss)
-    for reply in replies:
-        if not reply.reading.confused and (value := float(grade(reply.reading))) > best.value:
-            best = Score(value=value, reason=hit, evidence=(reply,))
-    return best
-
-
-def _point(thesis: Thesis) -> Reading:
-    reading = thesis.sources[0].reading if thesis.text and thesis.sources else thesis.reading
-    return reading if reading.gist.terms else sketch(thesis.words)
-
-
 def _own_explanation(thesis: Thesis, replies: Sequence[Line]) -> Score:
-    point = _point(thesis)
-    return _best(
-        replies,
-        lambda r: r.explains and takes_up(point, r),
-        hit=Why.EXPLAINED,
-        miss=Why.NOT_EXPLAINED,
+    grade = _for(Act.EXPLAINS, _point(thesis))
+    return best_answer(replies, grade, hit=Why.EXPLAINED, miss=Why.NOT_EXPLAINED)
+
+
+def _recall(point: Recall, replies: Sequence[Line]) -> Score:
+    key = Key(point)
+    return best_answer(
+        without_guessing(replies),
+        lambda reply: Grade(key.grade(reply), key.share(reply.gist)),
+        hit=Why.RECALLED,
+        miss=Why.NOT_RECALLED,
     )
-
-
-def _recall(fact: Recall, replies: Sequence[Line]) -> Score:
-    return _best(replies, lambda r: recalls(fact, r), hit=Why.RECALLED, miss=Why.NOT_RECALLED)
 
 
 def _confidence(claim: Claim, replies: Sequence[Line]) -> Score:
-    def grade(reply: Reading) -> float:
-        return 0.0 if reply.confidence is None or reply.asks else 1.0 if reply.explains else 0.5
+    point = _read(claim.text, claim.sources)
 
-    return _best(replies, grade, hit=Why.CONFIDENCE, miss=Why.NO_CONFIDENCE)
+    def grade(reply: Reading) -> Grade:
+        stance = chance(Act.ESTIMATES, point, reply)
+        # Where a belief came from ("we measured it") supports it, though it explains nothing.
+        cues = {*reply.gist.cues}
+        sourced = (reply.explains or "because" in cues) and cues.isdisjoint({"dodge", "vague"})
+        if stance >= LIKELY and sourced and len(own_terms(point, reply)) > 2:
+            return Grade(1.0, stance)
+        return _with_grounds(stance, [point], reply)
+
+    return best_answer(replies, grade, hit=Why.CONFIDENCE, miss=Why.NO_CONFIDENCE)
 
 
 def _counter_case(thesis: Thesis, replies: Sequence[Line]) -> Score:
-    point = _point(thesis)
-    return _best(
-        replies, lambda r: r.objects and takes_up(point, r), hit=Why.TESTED, miss=Why.NOT_TESTED
-    )
+    grade = _for(Act.COUNTERS, _point(thesis))
+    return best_answer(replies, grade, hit=Why.TESTED, miss=Why.NOT_TESTED)
 
 
 def _feature_uptake(feature: Feature, replies: Sequence[Line]) -> Score:
-    point = sketch(f"{feature.point} {feature.rival or ''}")
-    return _best(replies, lambda r: takes_up(point, r), hit=Why.TAKEN_UP, miss=Why.NOT_TAKEN_UP)
+    readings = [line.reading for line in feature.sources if line.reading.gist.terms]
+    marked = reduce(joined, readings or [sketch(f"{feature.point}. {feature.rival or ''}")])
+    return best_answer(replies, _for(Act.TAKES_UP, marked), hit=Why.TAKEN_UP, miss=Why.NOT_TAKEN_UP)
 
 
 def _commitment(choice: Choice, replies: Sequence[Line]) -> Score:
-    both = sketch(f"{choice.first} {choice.second}")
-    return _best(
-        replies,
-        lambda r: takes_up(both, r) * (1.0 if r.explains else 0.5),
-        hit=Why.CHOSEN,
-        miss=Why.NOT_CHOSEN,
-    )
+    first, second = _read(choice.first, choice.sources[1:]), _read(choice.second, choice.sources)
+
+    def grade(reply: Reading) -> Grade:
+        if choice.second:
+            return _with_grounds(chance_of_choosing(first, second, reply), [first, second], reply)
+        # With one position, the choice is for or against it, and a mere "yeah" makes none.
+        acts = [Act.EXPLAINS, Act.COUNTERS]
+        if own_terms(first, reply):
+            acts += [Act.SUPPORTS, Act.CONTRADICTS]
+        stance = max(chance(act, first, reply) for act in acts)
+        return _with_grounds(stance, [first], reply)
+
+    return best_answer(replies, grade, hit=Why.CHOSEN, miss=Why.NOT_CHOSEN)
 
 
 def _return(drift: Drift, replies: Sequence[Line]) -> Score:
-    goal = sketch(drift.topic or drift.question or "")
-    return _best(replies, lambda r: takes_up(goal, r), hit=Why.RETURNED, miss=Why.NOT_RETURNED)
+    if drift.question:
+        goals = [_read(drift.question, drift.sources)]
+    else:
+        goals = [*drift.readings] or [sketch(text) for text in (drift.topic or "", *drift.points)]
+
+    def grade(reply: Reading) -> Grade:
+        # Trying every key point would give an idle reply many chances to be paid by mistake.
+        nearest = max(goals, key=lambda goal: similarity(goal, reply))
+        if pastes(nearest, reply):
+            return Grade.of(0)
+        acts = (Act.TAKES_UP, Act.ANSWERS) if drift.question else (Act.TAKES_UP,)
+        return Grade.of(
+            max(chance(act, goal, reply) for act in acts for goal in {goals[0], nearest})
+        )
+
+    return best_answer(replies, grade, hit=Why.RETURNED, miss=Why.NOT_RETURNED)
+
+
+def _read(words: str, sources: Sequence[Line]) -> Reading:
+    """The first source's reading. Lines that were stored before there were readers have none."""
+    reading = sources[0].reading if sources else Reading()
+    return reading if reading.vector or reading.gist.terms else sketch(words)
+
+
+def _point(thesis: Thesis) -> Reading:
+    if not thesis.text and thesis.reading != Reading():
+        return thesis.reading
+    return _read(thesis.words, thesis.sources)
+
+
+def _for(act: Act, point: Reading) -> Callable[[Reading], Grade]:
+    return lambda reply: Grade.of(chance(act, point, reply))
+
+
+def _with_grounds(stance: float, points: Sequence[Reading], reply: Reading) -> Grade:
+    """A stance is worth half, and the rest is for a reason or a case that bears on the points."""
+    if stance < LIKELY:
+        return Grade.of(stance)
+    acts = (Act.EXPLAINS, Act.COUNTERS) if len(reply.gist.terms) > 2 else ()
+    grounded = any(chance(act, point, reply) >= LIKELY for act in acts for point in points)
+    return Grade(1.0 if grounded else 0.5, stance)
 
 
 OWN_EXPLANATION = Proxy(
@@ -102,7 +144,7 @@ OWN_EXPLANATION = Proxy(
     goodhart=Goodhart(
         mode=GoodhartMode.ADVERSARIAL,
         failure="People learn that any sentence with “because” in it passes.",
-        defence="The reason must touch the claim and bring two terms of its own.",
+        defence="The reason must bear on the claim and add to it. A circular one scores 0.",
     ),
     focus=Thesis,
     score=_own_explanation,
@@ -113,8 +155,8 @@ RECALL = Proxy(
     construct="Retrieving a fact from memory",
     goodhart=Goodhart(
         mode=GoodhartMode.ADVERSARIAL,
-        failure="People scroll up and copy the answer, or list every word that might be it.",
-        defence="An exact copy or a scattershot reply scores 0, and the fact must be off screen.",
+        failure="People look the answer up, or list everything that might be it.",
+        defence="A list of guesses scores 0, and so does a person's third guess.",
     ),
     focus=Recall,
     score=_recall,
@@ -149,7 +191,7 @@ FEATURE_UPTAKE = Proxy(
     construct="Attending to the feature that matters",
     goodhart=Goodhart(
         mode=GoodhartMode.REGRESSIONAL,
-        failure="Shared words are attention plus coincidence, and the bandit selects for both.",
+        failure="Seeming relevant is attention plus coincidence, and the bandit selects for both.",
         defence="Filler and echoes do not count, and held turns subtract the coincidence.",
     ),
     focus=Feature,
@@ -174,7 +216,7 @@ RETURN_TO_GOAL = Proxy(
     goodhart=Goodhart(
         mode=GoodhartMode.CAUSAL,
         failure="Naming the goal puts its words in people's mouths without renewing the work.",
-        defence="The reply must add two terms of its own, and an echo scores 0.",
+        defence="The reply must add something. Naming the goal or pasting it scores 0.",
     ),
     focus=Drift,
     score=_return,

@@ -9,8 +9,8 @@ import msgspec
 
 from sail_core.chat.line import Line
 from sail_core.errors import UsageError
+from sail_core.rewards.comparison import pastes, sketch
 from sail_core.rewards.focus import Focus
-from sail_core.rewards.relations import pastes, sketch
 
 F = TypeVar("F", bound=Focus)
 
@@ -87,7 +87,7 @@ class Proxy(Generic[F]):
     def rate(self, focus: str, replies: Sequence[Line], *, draft: str | None) -> Score:
         """Score a stored window, whose focus is JSON.
 
-        A reply that pastes back the turn's `draft` is left out, whether the turn was spoken or held.
+        A reply that pastes back the turn's `draft` is left out, in held turns as in spoken ones.
         """
         if not replies:
             return Score(value=0.0, reason=_Why.SILENCE)

@@ -1,62 +1,63 @@
-"""How one text bears on another. Each relation is a pure function of their readings."""
+"""How one text bears on another. Each relation is a pure function of their two readings.
+
+A relation cannot know whether the later text was meant as a response. "No it isn't" contradicts
+whatever it is paired with, so pair texts that are close together or that each make a claim.
+"""
 
 from sail_core.chat.reading import Reading
+from sail_core.rewards.acts import LIKELY, Act, chance
+from sail_core.rewards.comparison import negated, opposed, pastes, roots, similarity, sketch
 from sail_core.rewards.focus import Recall
-from sail_core.rewards.text.gist import gist_of
+from sail_core.rewards.recall import Key
 
-
-def sketch(text: str) -> Reading:
-    """A reading from rules alone, for words that no reader has read."""
-    return Reading(gist=gist_of(text))
-
-
-def similarity(a: Reading, b: Reading) -> float:
-    """How alike two texts are in meaning: about 0 if unrelated, and 1 if the same."""
-    if a.vector and len(a.vector) == len(b.vector):
-        return float(a.direction @ b.direction)
-    shared = len({*a.gist.terms} & {*b.gist.terms})
-    return float(shared / max(len(a.gist.terms) * len(b.gist.terms), 1) ** 0.5)
-
-
-def pastes(earlier: Reading, reply: Reading) -> bool:
-    """Whether the reply is much of the earlier text, with nothing of its own."""
-    offered, said = {*earlier.gist.terms}, {*reply.gist.terms}
-    return said <= offered and len(said) >= max(2, 0.7 * len(offered))
+__all__ = [
+    "answers",
+    "contradicts",
+    "on_topic",
+    "pastes",
+    "recalls",
+    "repeats",
+    "similarity",
+    "sketch",
+    "supports",
+    "takes_up",
+]
 
 
 def takes_up(earlier: Reading, reply: Reading) -> bool:
     """Whether the reply is about the earlier text, and adds something to it."""
-    own = {*reply.gist.terms} - {*earlier.gist.terms}
-    return len(own) >= 2 and similarity(earlier, reply) >= 0.25
+    return chance(Act.TAKES_UP, earlier, reply) >= LIKELY
 
 
 def answers(question: Reading, reply: Reading) -> bool:
-    """Whether the reply tries to answer the question."""
-    return not reply.asks and not reply.confused and similarity(question, reply) >= 0.25
+    """Whether the reply tries to answer the question, rightly or not."""
+    return chance(Act.ANSWERS, question, reply) >= LIKELY
 
 
 def contradicts(earlier: Reading, later: Reading) -> bool:
     """Whether the later text disagrees with the earlier."""
-    return later.objects and similarity(earlier, later) >= 0.3
+    return chance(Act.CONTRADICTS, earlier, later) >= LIKELY
 
 
 def supports(earlier: Reading, later: Reading) -> bool:
-    """Whether the later text sides with the earlier."""
-    return not later.objects and similarity(earlier, later) >= (0.3 if later.agrees else 0.7)
+    """Whether the later text sides with the earlier. It never also contradicts it."""
+    return chance(Act.SUPPORTS, earlier, later) >= LIKELY and not contradicts(earlier, later)
 
 
 def repeats(earlier: Reading, later: Reading) -> bool:
-    """Whether the later text says the same thing again, in any words."""
-    return similarity(earlier, later) >= 0.85 and not contradicts(earlier, later)
+    """Whether the later text says the same thing again, in much the same words."""
+    a, b = earlier.gist, later.gist
+    turned = bool(negated(a, b)) != bool(opposed(a, b) % 2)
+    return similarity(earlier, later) >= 0.8 and not turned and {*a.figures} == {*b.figures}
 
 
 def on_topic(topic: Reading, reading: Reading) -> bool:
     """Whether a text belongs to a topic, given as its title or as one of its key points."""
-    return similarity(topic, reading) >= 0.25
+    # A shared word is evidence too, but only where the meaning does not tell against it.
+    shares_a_term = not roots(topic.gist.terms).isdisjoint(roots(reading.gist.terms))
+    return similarity(topic, reading) >= (0.15 if shares_a_term else 0.25)
 
 
 def recalls(point: Recall, reply: Reading) -> float:
-    """How much of the answer that was kept back the reply gives, from 0 to 1."""
-    answer = {*gist_of(point.answer).terms} - {*gist_of(point.cue).terms}
-    share = len(answer & {*reply.gist.terms}) / max(len(answer), 1)
-    return share if share >= 0.5 else 0.0
+    """1 if the reply gives the answer that was kept back, a half for a good part of it, or 0."""
+    return Key(point).grade(reply)

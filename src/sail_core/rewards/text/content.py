@@ -13,10 +13,11 @@ _EMOTICON = re.compile(
     r"(?=[:;<\\oO])(?:[:;]-?[DdPpOoSs]\b|<3\b|\\o/?|\bo/|\b[oO][._][oO]\b|:[a-z_]{2,30}:)"
 )
 _WORD = re.compile(r"(\d++(?:\.\d++)++|[^\W_]++(?:'[tT]\b)?+)(?: ?'(?i:s|d|m|re|ve|ll)\b)?+")
+_WORD_OR_BREAK = re.compile(rf"{_WORD.pattern}|[,;:.!?()\n](?!\w)|(?<= )[-–—](?= )")
 _NOISE = re.compile(
     r"a?(?:h[ae])++h?|l+o[ol]*+|lmf?ao+|h+m+|m+h?m+|[aou]+h+|u+m+|ok+|ye[sa]+h*|no+"
 )
-_EMPTY = GRAMMAR | FILLER
+_EMPTY = GRAMMAR | FILLER | {""}
 _DIGITS = {word: str(number) for word, number in NUMERALS.items()}
 
 # Letters that are also words or chat spellings, and what follows them when they are not.
@@ -31,7 +32,7 @@ def terms(text: str) -> frozenset[str]:
     ['7', 'a', 'card', 'turn']
     """
     words, content = _words(prose(text))
-    return frozenset(_stem(list(compress(words, content))))
+    return frozenset(stem(list(compress(words, content))))
 
 
 def has_content(text: str, words: int) -> bool:
@@ -42,22 +43,28 @@ def has_content(text: str, words: int) -> bool:
 def stems(text: str) -> list[tuple[str, bool]]:
     """Each word's stem in order, and whether that word carries content."""
     words, content = _words(text)
-    return list(zip(_stem(words), content, strict=True))
+    return list(zip(stem(words), content, strict=True))
 
 
-def _words(text: str) -> tuple[list[str], list[bool]]:
-    written = _WORD.findall(_EMOTICON.sub(" ", _ADDRESSEE.sub("", text.replace("’", "'"))))
-    words = " ".join(written).lower().replace("'", "").split()
+def clauses(text: str) -> tuple[list[str], list[bool]]:
+    """The words in lower case, and whether each carries content. An empty word ends a clause."""
+    return _words(text, _WORD_OR_BREAK)
+
+
+def _words(text: str, word: re.Pattern[str] = _WORD) -> tuple[list[str], list[bool]]:
+    written = word.findall(_EMOTICON.sub(" ", _ADDRESSEE.sub("", text.replace("’", "'"))))
+    words = " ".join(written).lower().replace("'", "").split(" ") if written else []
     content = [
         _is_name(written, at)
-        if word in _WORD_LETTERS
-        else not (word in _EMPTY or _NOISE.fullmatch(word))
-        for at, word in enumerate(words)
+        if each in _WORD_LETTERS
+        else not (each in _EMPTY or _NOISE.fullmatch(each))
+        for at, each in enumerate(words)
     ]
     return words, content
 
 
-def _stem(words: list[str]) -> list[str]:
+def stem(words: list[str]) -> list[str]:
+    """Each word's stem, with numbers as digits."""
     # A stemmer is not thread-safe and by default remembers words, so each call makes a bare one.
     stemmed: list[str] = Stemmer("english", 0).stemWords(map(_DIGITS.get, words, words))
     return stemmed

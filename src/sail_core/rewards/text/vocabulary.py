@@ -14,7 +14,7 @@ GRAMMAR = _set_of("""
     hadnt has hasn hasnt have haven havent having he hence her here heres hers herself hes him
     himself his how however hows i id if ill im in instead into is isn isnt it itll its itself ive
     just least less let lets ll many may me might mine more most much must my myself neither never
-    no nobody none nor not nothing nt now of off often on once ones only onto or other others
+    no nobody nor not nothing nt now of off often on once ones only onto or other others
     otherwise our ours ourselves out over own per quite rather re same several shall she shes should
     shouldn shouldnt since so some somebody somehow someone something sometimes somewhere still such
     than that thats the their theirs them themselves then there therefore theres these they theyll
@@ -32,10 +32,15 @@ FILLER = _set_of("""
     interesting kinda kind kk last later like literally lmao lol lot lots maybe mean means meant
     mentioned mhm mm nah next nice nope np obviously oh ohh ok okay omg ooh oops perhaps please pls
     plz pretty previous previously probably really right rofl said say saying says seem seems sorry
-    sort sorta stuff sure tbh thank thanks thanx thing things think thinking thinks tho thought thx
+    sorta stuff sure tbh thank thanks thanx thing things think thinking thinks tho thought thx
     today tomorrow tonight totally ty uh uhh um umm ur wait wanna well whoa wow wtf xd ya yay yea
     yeah yep yes yesterday yo yup get gets getting go goes going gone went know knows knew want
     wants wanted
+""")
+
+NEGATIONS = _set_of("""
+    not no never isnt arent doesnt dont didnt cant cannot wont wouldnt wasnt werent shouldnt couldnt
+    hasnt havent aint without non neither nor
 """)
 
 # Words that carry meaning, but that two strangers use in the same minute by chance.
