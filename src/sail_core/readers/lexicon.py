@@ -25,7 +25,12 @@ GROUPS = _words("""
     foreigner illegals asylum disabled disability disabilities handicapped wheelchair autistic
     autism deaf blindpeople mentallyill downsyndrome dyslexic dwarf fatpeople obese oldpeople
     elderly poorpeople homeless dalit caste holocaust slave slavery nazi hitler racist racism
-    bloodline rape
+    bloodline rape jehovah amish shia sunni protestant evangelical pagan rastafarian bengali
+    bangladeshi tamil punjabi nepali vietnamese thai uyghur rohingya iranian iraqi lebanese egyptian
+    moroccan algerian ethiopian eritrean sudanese kenyan ghanaian jamaican cuban colombian brazilian
+    venezuelan polish serb bosnian bulgarian armenian inuit maori poorkid poorstudent poorfamilies
+    singlemother singlemum singlemom singleparent fatkid oldfolk redneck chav adhd bipolar
+    schizophrenic addict pensioner boomer
 """)
 """Groups that prejudice is aimed at, and the history it feeds on. Two words are listed as one."""
 
@@ -68,6 +73,7 @@ def _slips(word: str) -> Iterator[str]:
 # Ordinary words that are one slip from a listed one.
 _INNOCENT = _words("""
     back case cast christina ethic lad lay refuge romania russia are garage hat lose moon pick sit
+    this save saves adds tail tails mari maris mori bengals traveler travelers
     sum con cut hehe mon niger reskin sank thos toon tot twas wore spies dyes dies dike
 """)
 _KINDS = {"group": GROUPS, "swearing": SWEARING, "unquotable": SLURS | ALARMS}
@@ -79,7 +85,7 @@ _KIND_OF = {
     if slip not in _INNOCENT
 } | {word: kind for kind, words in _KINDS.items() for word in words}
 _TWO_WORDS = _words("""
-    black white brown blind mentally down fat old poor camel goat porch ching kill
+    black white brown blind mentally down fat old poor single camel goat porch ching kill
 """)
 
 

@@ -16,7 +16,7 @@ from sail_core.rewards.text.gist import gist_of
 
 Chances: TypeAlias = dict[str, float]
 
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 """Raise it when a rule or a threshold changes. New weights change the reader's name unaided."""
 
 _LIKELY = 0.5
