@@ -44,7 +44,7 @@ _SCRIPTS = {
 GOOD_REPLIES: Mapping[Arm, str] = {
     AskerArm.GENERATION_EFFECT: "Ferns outgrow mosses because their vessels carry water upward",
     AskerArm.RETRIEVAL_PRACTICE: "I remember potassium",
-    AskerArm.METACOGNITIVE_CALIBRATION: "I am 80% sure, because my notes show a clear trend",
+    AskerArm.METACOGNITIVE_CALIBRATION: "I am 80% sure, because we saw it in the lab",
     AskerArm.DESIRABLE_DIFFICULTY: "Not on bare rock, where mosses spread and ferns cannot root",
     DiscourseArm.MARKING_CRITICAL_FEATURES: "So orchid seeds with no fungus would starve in pots",
     DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: "Sand drains faster, because its pores are wider",

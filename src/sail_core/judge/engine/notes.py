@@ -62,7 +62,7 @@ def notes_on(room: str, line: Line, later: Sequence[Line]) -> Iterator[Note]:
         yield note(Matter.QUESTION, line)
     if not line.asks and (at := opponent(line, later)) is not None:
         rival = later[at]
-        if has_substance(rival) and not is_settled(line, rival, later[at + 1 :]):
+        if has_substance(rival) and not is_settled(line, later, at):
             yield note(Matter.DISPUTE, line, rival)
 
 

@@ -77,8 +77,7 @@ class Agenda:
         best = max(named, key=lambda pair: similarity(pair[0], reading), default=None)
         return best[1] if best and on_topic(best[0], reading) else None
 
-    def readings(self, topic: Topic, most: int = 8) -> tuple[Reading, ...]:
-        """Of a topic's name and of its main key points."""
+    def main_points(self, topic: Topic, most: int = 8) -> list[KeyPoint]:
+        """A topic's own key points or, if it has none, those that are nearest to it."""
         points = self.points(topic.reading)
-        own = [each for each in points if each.fact.topic == topic.name] or points
-        return (topic.reading, *(point.reading for point in own[:most]))
+        return ([each for each in points if each.fact.topic == topic.name] or points)[:most]

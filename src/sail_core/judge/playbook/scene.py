@@ -119,15 +119,16 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
     def _is_closed(self, line: Line) -> bool:
         """Whether its writer took it back, or it is one side of a dispute that has ended."""
         later = self.after(line)
-        if not any(each.reading.retracts or each.author == line.author for each in later):
-            return False
         if is_withdrawn(line, later):
             return True
-        if (at := opponent(line, later)) is not None and gives_way(line, later[at + 1 :]):
+        objections = (at for at, each in enumerate(later) if each.reading.objects)
+        at = next((at for at in objections if later[at].author != line.author), None)
+        if at is not None and gives_way(line, later[at + 1 :]):
             return True
         before = self.lines[: -len(later) - 1][-_CONTEXT:]
         return any(
-            is_withdrawn(each, later) and opponent(each, (line,)) is not None
+            (is_withdrawn(each, later) or gives_way(each, later))
+            and (line.reading.objects or opponent(each, (line,)) is not None)
             for each in before
             if has_substance(each) and each.author != line.author
         )

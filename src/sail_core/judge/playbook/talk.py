@@ -1,14 +1,20 @@
 """What became of a line in the lines after it. The moves and the digest both ask."""
 
+import re
 from collections.abc import Sequence
 
 from sail_core.chat.line import Line
 from sail_core.chat.names import names_of, words_of
-from sail_core.rewards.relations import answers, contradicts, similarity
+from sail_core.chat.reading import Reading
+from sail_core.rewards.acts import LIKELY, Act, chance
+from sail_core.rewards.relations import answers, contradicts, similarity, supports
 
 _REACH = 4
 """How many lines later a remark can still be taken for a response, with nothing else to link it."""
 _SAME_MATTER = 0.4
+_OPEN_ENDED = re.compile(r"(?:^|[,.:] )(?:so |but )?(?:why|how|what|where|when|which|who)\b", re.I)
+_SURE = 0.7
+_DISSENT = frozenset({"opens-no", "opens-but", "disagree", "actually", "unless"})
 
 
 def has_substance(line: Line) -> bool:
@@ -26,11 +32,13 @@ def is_idle(line: Line) -> bool:
 
 def is_withdrawn(line: Line, later: Sequence[Line]) -> bool:
     """Whether its writer took it back, changed their mind, or said that it is solved."""
+    if later and later[0].author == line.author and "opens-no" in later[0].reading.gist.cues:
+        return True
     moved_on = False
     for each in later:
-        if each.author != line.author:
+        if each.author != line.author or not (each.reading.retracts or has_substance(each)):
             continue
-        same_matter = similarity(line.reading, each.reading) >= _SAME_MATTER
+        same_matter = _on_one_matter(line, each)
         if each.reading.retracts and (same_matter or not moved_on):
             return True
         if same_matter and not each.asks and each.reading.claim and _turns_on(line, each):
@@ -46,49 +54,83 @@ def _turns_on(line: Line, own: Line) -> bool:
 
 def opponent(line: Line, later: Sequence[Line]) -> int | None:
     """The position in `later` of the first line by someone else that disagrees with this one."""
-    adjacent = True
+    adjacent, allies = True, set()
     for at, each in enumerate(later):
         if each.author == line.author or each.to_bot:
             adjacent &= not each.asks
             continue
-        reading, replies = each.reading, each.reply_to == line.id
         # "No it doesn't" shares nothing with what it denies, so only its place can link the two.
-        linked = replies or (adjacent and at < _REACH - 1 and each.reply_to is None)
-        is_bare = not reading.claim and (has_substance(each) or len(reading.gist.terms) <= 2)
-        if linked and line.reading.claim and reading.objects and is_bare and not reading.retracts:
-            return at
-        comparable = (replies or at < 2 * _REACH) and (line.reading.claim or reading.claim)
-        if comparable and has_substance(each) and contradicts(line.reading, reading):
-            return at
+        linked = each.reply_to == line.id or (adjacent and at < _REACH and each.reply_to is None)
+        if _sides_with(each.reading):
+            allies.add(each.author)
+        elif line.reading.claim or each.reading.claim:
+            if linked and _denies(line.reading, each.reading):
+                return at
+            alike = at < 2 * _REACH and has_substance(each) and _on_one_matter(line, each)
+            responds = linked and line.reading.claim and each.author not in allies
+            if (responds or alike) and _conflict(line.reading, each.reading, bool(responds)):
+                return at
         adjacent &= not (each.asks or has_substance(each) or is_idle(each))
     return None
+
+
+def _sides_with(reading: Reading) -> bool:
+    """Whether it assents, and has no "but" to follow."""
+    cues = reading.gist.cues
+    return reading.retracts or ((reading.agrees or "opens-yes" in cues) and "but" not in cues)
+
+
+def _conflict(earlier: Reading, later: Reading, responds: bool) -> bool:
+    """Two statements on one matter often differ without conflict, so we want more of a sign."""
+    dissents = responds or later.objects or not _DISSENT.isdisjoint(later.gist.cues)
+    return chance(Act.CONTRADICTS, earlier, later) >= (LIKELY if dissents else _SURE)
+
+
+def _denies(claim: Reading, reply: Reading) -> bool:
+    """Whether a reply is a short objection. To a negative claim, "no they don't" is assent."""
+    is_short = len(reply.gist.terms) <= 3 and reply.objects
+    return is_short and "not" not in claim.gist.cues and not supports(claim, reply)
+
+
+def _on_one_matter(line: Line, other: Line) -> bool:
+    return similarity(line.reading, other.reading) >= _SAME_MATTER
 
 
 def gives_way(line: Line, after: Sequence[Line]) -> bool:
     """Whether a line's writer answered an objection to it by agreeing."""
     response = next((each for each in after[:_REACH] if each.author == line.author), None)
-    return response is not None and response.reading.agrees and not response.reading.objects
+    return response is not None and _sides_with(response.reading)
 
 
-def is_settled(first: Line, second: Line, after: Sequence[Line]) -> bool:
-    """Whether either side of a dispute has given it up."""
-    return gives_way(first, after) or is_withdrawn(first, after) or is_withdrawn(second, after)
+def is_settled(line: Line, later: Sequence[Line], at: int) -> bool:
+    """Whether a line's writer, or their opponent at this position, has given the dispute up."""
+    after = later[at + 1 :]
+    return gives_way(line, after) or is_withdrawn(line, later) or is_withdrawn(later[at], after)
 
 
 def is_answered(question: Line, later: Sequence[Line]) -> bool:
     """Whether someone has taken up a question, or its asker no longer needs an answer."""
-    asker, is_next = names_of([question.author]), True
+    asker, heard = names_of([question.author]), 0
     for each in later:
         if each.author == question.author:
             continue
         if each.reply_to == question.id or not asker.isdisjoint(words_of(each.text)):
             return True
-        if answers(question.reading, each.reading):
-            return True
-        # A short answer, such as "the soil" or "no", need not resemble its question.
         reading = each.reading
-        is_short = len(reading.gist.terms) <= 3 and not (each.asks or reading.confused)
-        if is_next and is_short and (has_substance(each) or reading.objects):
+        is_statement = not (each.asks or reading.confused)
+        # The first response need not resemble the question: "the soil", "no", or "@ana: try this".
+        says_yes = "agree" in reading.gist.cues and not _OPEN_ENDED.search(question.text)
+        responds = has_substance(each) or reading.objects or says_yes or each.text.startswith("@")
+        if heard == 0 and is_statement and responds and not _is_long_and_apart(question, each):
             return True
-        is_next &= not reading.gist.terms
+        if is_statement and has_substance(each) and similarity(question.reading, reading) >= 0.5:
+            return True
+        is_near = heard < _REACH - 1 or (has_substance(each) and _on_one_matter(question, each))
+        if is_near and is_statement and not is_idle(each) and answers(question.reading, reading):
+            return True
+        heard += bool(reading.gist.terms)
     return is_withdrawn(question, later)
+
+
+def _is_long_and_apart(question: Line, reply: Line) -> bool:
+    return len(reply.reading.gist.terms) > 4 and similarity(question.reading, reply.reading) < 0.15

@@ -7,15 +7,15 @@ from sail_core.judge.playbook.sail import lessons, manners
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_answered, is_settled, opponent
 from sail_core.rewards import Choice, Claim, Drift, Feature, Recall, Thesis
-from sail_core.rewards.relations import similarity, takes_up
+from sail_core.rewards.relations import takes_up
 
 RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
-OVERLOOKED = 5
+OVERLOOKED = 4
 """A question has been passed over once this many messages have followed it."""
 
 _NEAR_A_KEY_POINT = 0.5
-_UNRELATED = 0.25
+_CRITICAL = 0.8
 _REASON = re.compile(r"\b(?:because|bc|cuz|coz|due to|that['’]?s why)\b", re.I)
 _SECOND_CLAUSE = re.compile(
     r"(?:\S+ ){3}(?:(?<=[,;:.–—-] )\w|(?:since|so|as|cause|cos|to|by|which)\b)|(?:\S+ ){14}", re.I
@@ -61,7 +61,9 @@ def critical_feature(scene: Scene) -> Feature | None:
     choice = two_options(scene)
     if choice and choice.second and claim.line in choice.sources:
         return Feature(point=choice.first, rival=choice.second, sources=choice.sources)
-    return Feature(point=claim.text, sources=claim.sources)
+    # To mark a point is to say that it matters, so a doubtful one is left to the asker.
+    matters = scene.invited or claim.line.reading.clarity >= _CRITICAL or _is_key(claim.line, scene)
+    return Feature(point=claim.text, sources=claim.sources) if matters else None
 
 
 def two_options(scene: Scene) -> Choice | None:
@@ -74,11 +76,13 @@ def drifted_goal(scene: Scene) -> Drift | None:
     if overlooked := _overlooked(scene):
         return overlooked
     topic = lessons.neglected(scene)
-    return Drift(topic=topic.name, readings=scene.agenda.readings(topic)) if topic else None
+    return lessons.way_back(topic, scene) if topic else None
 
 
 def _may_teach(scene: Scene) -> bool:
-    return scene.invited or (not scene.quiet and scene.is_working)
+    if scene.invited or scene.quiet:
+        return scene.invited
+    return scene.is_working and not scene.once(manners.is_breaking_up)
 
 
 def _live_claims(scene: Scene) -> list[Claim]:
@@ -93,23 +97,22 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
     ranked = []
     for age, line in enumerate(reversed(recent)):
         if _is_welcome(line, line.reading.claim, scene) and (claim := scene.claim(line)):
-            is_key = scene.agenda.nearness(line.reading) >= _NEAR_A_KEY_POINT
-            ranked.append((is_key, line.reading.clarity - age / 20, claim))
+            ranked.append((_is_key(line, scene), line.reading.clarity - age / 20, claim))
     return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
+
+
+def _is_key(line: Line, scene: Scene) -> bool:
+    return scene.agenda.nearness(line.reading) >= _NEAR_A_KEY_POINT
 
 
 def _is_welcome(line: Line, claim: str | None, scene: Scene) -> bool:
     """Whether the room would want a claim brought up, unasked, at this moment."""
     if claim is None or scene.invited:
         return claim is not None
-    has_moved_on = (
-        each.reading.question and similarity(line.reading, each.reading) < _UNRELATED
-        for each in scene.after(line)
-    )
     return (
         manners.stands_alone(claim)
         and manners.is_before_the_group(line, scene)
-        and not any(has_moved_on)
+        and manners.is_still_in_the_air(line, scene)
     )
 
 
@@ -136,7 +139,7 @@ def _dispute(scene: Scene) -> Choice | None:
             continue
         second, after = later[at], later[at + 1 :]
         is_live = (scene.invited or len(after) < RECENT) and second.id not in scene.quoted
-        if not is_live or is_settled(first, second, after):
+        if not is_live or is_settled(first, later, at):
             continue
         one, other = (
             scene.fit_to_quote(line, claim) if _is_welcome(line, claim, scene) else None
@@ -157,5 +160,6 @@ def _overlooked(scene: Scene) -> Drift | None:
             continue
         question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
         if question and not is_answered(line, scene.after(line)):
-            return Drift(question=question, sources=(line,))
+            is_wanted = scene.quiet or scene.invited or not scene.once(manners.is_help_desk)
+            return Drift(question=question, sources=(line,)) if is_wanted else None
     return None

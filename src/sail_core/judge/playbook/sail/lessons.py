@@ -5,6 +5,7 @@ from datetime import timedelta
 from sail_core.chat.course import KeyPoint, Topic
 from sail_core.chat.line import Line
 from sail_core.judge.playbook.phrasing import quote
+from sail_core.judge.playbook.sail.manners import is_breaking_up
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
 from sail_core.rewards import Drift, Recall, Thesis
@@ -78,7 +79,7 @@ def _neglected(scene: Scene) -> Topic | None:
         return scene.agenda.current[0]
     if sum(is_idle(line) or has_substance(line) for line in latest) < ADRIFT - 2:
         return None
-    if any(_topic_of(line, scene) for line in reversed(latest)):
+    if any(_topic_of(line, scene) for line in reversed(latest)) or is_breaking_up(scene):
         return None
     work = [(at, topic) for at, line in enumerate(earlier) if (topic := _topic_of(line, scene))]
     if not work:
@@ -95,6 +96,16 @@ def _neglected(scene: Scene) -> Topic | None:
         return None
     current = scene.agenda.current
     return topic if topic in current or not current else current[0]
+
+
+def way_back(topic: Topic, scene: Scene) -> Drift:
+    """The focus of a reminder. A reply on any of the topic's main points is a return to it."""
+    points = scene.agenda.main_points(topic)
+    return Drift(
+        topic=topic.name,
+        points=tuple(point.fact.sentence for point in points),
+        readings=(topic.reading, *(point.reading for point in points)),
+    )
 
 
 def steering(focus: Thesis | Drift) -> str | None:

@@ -4,28 +4,40 @@ import re
 
 from sail_core.chat.line import Line
 from sail_core.judge.playbook.scene import Scene
-from sail_core.judge.playbook.talk import has_substance
+from sail_core.judge.playbook.talk import has_substance, is_idle
+from sail_core.rewards.relations import similarity, sketch
 
 _LONGEST = 160
 _NEARBY = 8
+_UNRELATED = 0.25
+_CLEAR = 0.6
 _PLAIN = 0.85
 """A claim this clear is worth raising even if nobody else has joined in."""
 
 _LEANS_ON_ITS_PLACE = re.compile(
     r"""\A(?: since | because | cause | considering | as | which | or | otherwise | to | like
-            | example | fine | both\ are | (?:it|that|this|they|these|those)\b(?!.*\bto\b) )\b
+            | example | fine | you(?:\ are|['’]re|\ said)
+            | both\ are | (?:it|that|this|they|these|those)\b(?!.*\bto\b) )\b
         | \A\S+\ (?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to)
         | \b(?: i(?:['’]?[mdv]|ve)?(?=\ [a-z])(?<!the\ i)(?!\ (?:is|and|card|has)\b) )
         | \b(?: me | my | your )\b | \.\.\.""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PROBES = re.compile(
-    r"(?:(?:but|so|and|ok|well|wait|hmm),? )*"
-    r"((?:why|how|what if|what about|would|do|does|should|could|is|are)(?:n['’]?t)? [^.?!]+\?)",
-    re.IGNORECASE,
+    r"""(?:\A|[.!?]\ +) (?:(?:but|so|and|ok|well|wait|hmm|actually),?\ )*
+        ( (?:why|how|what\ about|would|do|does|should|could|is|are)(?:n['’]?t)?\ [^.?!]+\?
+        | what\ if\ [^.?!]+\?? ) \W*\Z""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _HOUSEKEEPING = re.compile(
-    r"\b(?:you|u|any(?:one|body)|every(?:one|body)|guys|agree|we all)\b", re.I
+    r"\b(?:(?:did|do|are) (?:you|u)|any(?:one|body)|every(?:one|body)|guys|agree\w*|we all|submit)\b",
+    re.IGNORECASE,
+)
+_FAREWELL = re.compile(
+    r"""\b(?: (?:good)?bye | cya | gtg | g2g | ttyl | see\ (?:you|ya|u)(?!\ (?:are|can|have|need))
+        | good\ (?:luck|night) | (?:have\ to|gotta|got\ to)\ (?:go|run)(?!\ (?:with|to|through))
+        | thanks?\ (?:you\ )?(?:all|everyone) | ready\ to\ submit | done\ for\ today )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -36,7 +48,7 @@ def stands_alone(words: str) -> bool:
 
 def is_before_the_group(line: Line, scene: Scene) -> bool:
     """Whether a claim is a position in a discussion, and not one person's help for another."""
-    if line.asks or scene.once(_is_help_desk):
+    if line.asks or line.reading.clarity < _CLEAR or scene.once(is_help_desk):
         return False
     nearby = [each for each in scene.recent(_NEARBY) if each is not line and has_substance(each)]
     statements = [each for each in nearby if not each.asks]
@@ -46,18 +58,33 @@ def is_before_the_group(line: Line, scene: Scene) -> bool:
     return line.reading.clarity >= _PLAIN and not is_tutoring
 
 
+def is_still_in_the_air(line: Line, scene: Scene) -> bool:
+    """Whether the room has turned neither to other things nor to another question since."""
+    later = scene.after(line)
+    unrelated = (
+        each.asks and similarity(line.reading, each.reading) < _UNRELATED for each in later[-2:]
+    )
+    return sum(map(is_idle, later)) < 2 and not any(unrelated)
+
+
+def is_breaking_up(scene: Scene) -> bool:
+    """Whether people are saying goodbye."""
+    return any(_FAREWELL.search(line.text) for line in scene.recent(4))
+
+
 def probe(line: Line, scene: Scene) -> str | None:
     """A question such as "but what about the 7?", which only makes sense inside a discussion."""
-    found = _PROBES.fullmatch(line.text.strip())
-    if not found or line.reading.substance < 0.9 or len(line.reading.gist.terms) < 2:
+    found = _PROBES.search(line.text.strip())
+    if not found or line.reading.substance < 0.9 or len(sketch(found[1]).gist.terms) < 2:
         return None
     if _HOUSEKEEPING.search(found[1]) or not stands_alone(found[1]):
         return None
-    debaters = {each.author for each in scene.recent(2 * _NEARBY) if each.reading.claim}
-    return found[1] if len(debaters) >= 2 and not scene.once(_is_help_desk) else None
+    statements = (each for each in scene.recent(2 * _NEARBY) if not each.asks)
+    debaters = {each.author for each in statements if has_substance(each)}
+    return found[1] if len(debaters) >= 2 else None
 
 
-def _is_help_desk(scene: Scene) -> bool:
+def is_help_desk(scene: Scene) -> bool:
     """Whether the messages are several private exchanges, and not one discussion."""
     lines = [line for line in scene.recent(3 * _NEARBY) if not line.to_bot]
     return sum(map(scene.addresses_someone, lines)) > max(2, len(lines) / 5)

@@ -57,7 +57,7 @@ ENGLISH_WORDING: Wording = {
         templates=(
             "This is worth a closer look: “{point}”. If it is right, what follows?",
             "A lot may hang on this: “{point}”. Let's check it, and see what follows.",
-            "Let's stay with this one for a moment: “{point}”. What does it tell us?",
+            "Let's stay with this one for a moment: “{point}”. Does it hold, and what follows?",
             "We have heard “{point}” and “{rival}”. Where exactly do they differ?",
             "Look at “{point}” next to “{rival}”. Can both be right?",
         ),
