@@ -13,6 +13,7 @@ _REACH = 4
 """How many lines later a remark can still be taken for a response, with nothing else to link it."""
 _SAME_MATTER = 0.4
 _OPEN_ENDED = re.compile(r"(?:^|[,.:] )(?:so |but )?(?:why|how|what|where|when|which|who)\b", re.I)
+_CONCEDES = re.compile(r"\b(?:you['’]?re|you are|ur|u r) (?:\w+ )?right\b(?<!not right)", re.I)
 _SURE = 0.7
 _DISSENT = frozenset({"opens-no", "opens-but", "disagree", "actually", "unless"})
 
@@ -36,10 +37,13 @@ def is_withdrawn(line: Line, later: Sequence[Line]) -> bool:
         return True
     moved_on = False
     for each in later:
-        if each.author != line.author or not (each.reading.retracts or has_substance(each)):
+        if each.author != line.author:
+            continue
+        retracts = each.reading.retracts or bool(_CONCEDES.search(each.text))
+        if not (retracts or has_substance(each)):
             continue
         same_matter = _on_one_matter(line, each)
-        if each.reading.retracts and (same_matter or not moved_on):
+        if retracts and (same_matter or not moved_on):
             return True
         if same_matter and not each.asks and each.reading.claim and _turns_on(line, each):
             return True

@@ -111,6 +111,7 @@ def _is_welcome(line: Line, claim: str | None, scene: Scene) -> bool:
         return claim is not None
     return (
         manners.stands_alone(claim)
+        and manners.opens_its_message(claim, line)
         and manners.is_before_the_group(line, scene)
         and manners.is_still_in_the_air(line, scene)
     )
@@ -160,6 +161,7 @@ def _overlooked(scene: Scene) -> Drift | None:
             continue
         question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
         if question and not is_answered(line, scene.after(line)):
-            is_wanted = scene.quiet or scene.invited or not scene.once(manners.is_help_desk)
-            return Drift(question=question, sources=(line,)) if is_wanted else None
+            is_wanted = scene.quiet or scene.invited or not manners.is_being_helped(line, scene)
+            if is_wanted:
+                return Drift(question=question, sources=(line,))
     return None

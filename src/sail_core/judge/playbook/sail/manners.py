@@ -1,6 +1,7 @@
 """When a bot that nobody asked may cut in, and with whose words. An invitation waives all this."""
 
 import re
+from itertools import groupby
 
 from sail_core.chat.line import Line
 from sail_core.judge.playbook.scene import Scene
@@ -8,17 +9,18 @@ from sail_core.judge.playbook.talk import has_substance, is_idle
 from sail_core.rewards.relations import similarity, sketch
 
 _LONGEST = 160
+_OPENING = 6
 _NEARBY = 8
 _UNRELATED = 0.25
-_CLEAR = 0.6
+_CLEAR = 0.7
 _PLAIN = 0.85
 """A claim this clear is worth raising even if nobody else has joined in."""
 
 _LEANS_ON_ITS_PLACE = re.compile(
     r"""\A(?: since | because | cause | considering | as | which | or | otherwise | to | like
-            | example | fine | you(?:\ are|['’]re|\ said)
-            | both\ are | (?:it|that|this|they|these|those)\b(?!.*\bto\b) )\b
-        | \A\S+\ (?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to)
+            | example | fine | not | does(?!\ not\ matter) | think | you(?:\ are|['’]re|\ said)
+            | both\ are | that | this | they | these | those | it\b(?!.*\bto\b) )\b
+        | \A\S+\ (?:because|(?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to))
         | \b(?: i(?:['’]?[mdv]|ve)?(?=\ [a-z])(?<!the\ i)(?!\ (?:is|and|card|has)\b) )
         | \b(?: me | my | your )\b | \.\.\.""",
     re.IGNORECASE | re.VERBOSE,
@@ -46,9 +48,21 @@ def stands_alone(words: str) -> bool:
     return len(words) <= _LONGEST and not _LEANS_ON_ITS_PLACE.search(words)
 
 
+def opens_its_message(claim: str, line: Line) -> bool:
+    """A later sentence of a message often leans on an earlier one."""
+    return len(line.text.partition(claim[:20])[0].split()) <= _OPENING
+
+
+def is_being_helped(question: Line, scene: Scene) -> bool:
+    """Whether whoever asked is already in an exchange with someone, however it is going."""
+    turns = [author for author, _ in groupby(each.author for each in scene.after(question))]
+    others_first = turns[1:] if turns[:1] == [question.author] else turns
+    return others_first[1:2] == [question.author] or scene.once(_is_help_desk)
+
+
 def is_before_the_group(line: Line, scene: Scene) -> bool:
     """Whether a claim is a position in a discussion, and not one person's help for another."""
-    if line.asks or line.reading.clarity < _CLEAR or scene.once(is_help_desk):
+    if line.asks or line.reading.clarity < _CLEAR or scene.once(_is_help_desk):
         return False
     nearby = [each for each in scene.recent(_NEARBY) if each is not line and has_substance(each)]
     statements = [each for each in nearby if not each.asks]
@@ -84,7 +98,7 @@ def probe(line: Line, scene: Scene) -> str | None:
     return found[1] if len(debaters) >= 2 else None
 
 
-def is_help_desk(scene: Scene) -> bool:
+def _is_help_desk(scene: Scene) -> bool:
     """Whether the messages are several private exchanges, and not one discussion."""
     lines = [line for line in scene.recent(3 * _NEARBY) if not line.to_bot]
     return sum(map(scene.addresses_someone, lines)) > max(2, len(lines) / 5)
