@@ -44,7 +44,12 @@ def test_the_example_shows_nearly_every_move(capsys):
 def test_a_course_is_asked_from_and_its_unused_lines_are_listed(tmp_path, capsys):
     notes = tmp_path / "notes.md"
     notes.write_text("# Plants (5 Jan)\n- Roots absorb water\n- Essay due Friday \x1b[2J")
-    path = chat(tmp_path, *[{"text": "ok"}] * 5, {"text": "now the roots and stems of plants"})
+    path = chat(
+        tmp_path,
+        *[{"text": "ok"}] * 5,
+        {"text": "shall we do the roots of plants?"},
+        *[{"text": "ok"}] * 6,
+    )
     assert main(["replay", path, "--course", str(notes)]) == 0
     out = capsys.readouterr().out
     assert "“Roots absorb …”" in " ".join(out.split())

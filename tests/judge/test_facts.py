@@ -98,7 +98,7 @@ def test_a_lesson_that_ended_long_ago_has_not_drifted():
 
 
 def test_a_lesson_that_is_breaking_up_has_not_drifted():
-    assert found(taught(ON_TOPIC, *BANTER, "see you all tomorrow", course=COURSE), STEER) is None
+    assert found(taught(ON_TOPIC, *BANTER, "ok bye all", course=COURSE), STEER) is None
 
 
 def test_being_on_topic_is_judged_by_meaning():

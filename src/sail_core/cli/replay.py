@@ -63,7 +63,9 @@ def command(
     """
     if example == (file is not None):
         raise click.UsageError("name one chat: either a FILE or --example")
-    settings = replace(LESSON if lesson or example else Settings(), topic=topic, timezone=timezone or "UTC")
+    settings = replace(
+        LESSON if lesson or example else Settings(), topic=topic, timezone=timezone or "UTC"
+    )
     with as_file(EXAMPLE) as shipped, as_file(EXAMPLE_NOTES) as shipped_notes, progress() as bars:
         task = bars.add_task("Replaying", total=None)
         messages = load_chat(file or shipped, format, timezone, date_order)
@@ -97,7 +99,9 @@ def command(
         )
         return
     if example:
-        click.echo("This chat is model-written, and its people are made up. It is paced as a lesson.")
+        click.echo(
+            "This chat is model-written, and its people are made up. It is paced as a lesson."
+        )
     for block in _conversation(messages, turns, context, ZoneInfo(settings.timezone)):
         click.echo(block)
     out = console()

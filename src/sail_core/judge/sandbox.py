@@ -32,7 +32,7 @@ _SCRIPTS = {
     ),
     Role.DISCOURSE_DRIVER: (
         *("ana: ok", "ben: mm", "cho: right"),
-        "dee: Why does the moon have phases?",
+        "dee: Which gas makes up most of the atmosphere of Mars?",
         *("ana: mm", "ben: mm"),
         "ana: I think clay soil always drains faster than sand",
         "ben: No, clay soil never drains faster than sand",
@@ -45,10 +45,10 @@ GOOD_REPLIES: Mapping[Arm, str] = {
     AskerArm.GENERATION_EFFECT: "Ferns outgrow mosses because their vessels carry water upward",
     AskerArm.RETRIEVAL_PRACTICE: "I remember potassium",
     AskerArm.METACOGNITIVE_CALIBRATION: "I am 80% sure, because we saw it in the lab",
-    AskerArm.DESIRABLE_DIFFICULTY: "Not if they are on bare rock",
+    AskerArm.DESIRABLE_DIFFICULTY: "What about mosses in the Arctic?",
     DiscourseArm.MARKING_CRITICAL_FEATURES: "So orchid seeds with no fungus would starve in pots",
     DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: "Sand drains faster, because its pores are wider",
-    DiscourseArm.DIRECTION_MAINTENANCE: "The moon has phases as we see more of its lit half",
+    DiscourseArm.DIRECTION_MAINTENANCE: "The atmosphere of Mars is mostly carbon dioxide",
 }
 _WINDOW = 3
 _SCRIPT = len(_SCRIPTS[Role.ASKER])

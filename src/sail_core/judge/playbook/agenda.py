@@ -11,6 +11,7 @@ from sail_core.chat.course import KeyPoint, Syllabus, Topic
 from sail_core.chat.reading import Reading
 from sail_core.rewards.relations import on_topic, similarity
 
+_NEAR = 0.5
 _LONGEST_TOPIC = timedelta(days=28)
 """A topic with no end date lasts until the next one starts, or else this long."""
 
@@ -63,9 +64,9 @@ class Agenda:
             return np.asarray(directions @ reading.direction)
         return [similarity(point.reading, reading) for point in self.syllabus.points]
 
-    def nearness(self, reading: Reading) -> float:
-        """How close a text is to the nearest key point."""
-        return sum(similarity(point.reading, reading) for point in self.points(reading, 1))
+    def is_key(self, reading: Reading) -> bool:
+        """Whether a text is about one of the key points, rightly or wrongly."""
+        return any(similarity(each.reading, reading) >= _NEAR for each in self.points(reading, 1))
 
     def topic_of(self, reading: Reading) -> Topic | None:
         """The topic that a text belongs to, by the topic's name or by one of its key points."""

@@ -14,6 +14,11 @@ _REACH = 4
 _SAME_MATTER = 0.4
 _OPEN_ENDED = re.compile(r"(?:^|[,.:] )(?:so |but )?(?:why|how|what|where|when|which|who)\b", re.I)
 _CONCEDES = re.compile(r"\b(?:you['’]?re|you are|ur|u r) (?:\w+ )?right\b(?<!not right)", re.I)
+_COMES_ROUND = re.compile(
+    r"(?:(?:ok|okay|oh+|ah+|yeah),? )*(?:fine|fair|good point|i see|my bad|makes sense|got it|ohh+)\b"
+    r"(?!.*\bbut\b)",
+    re.I,
+)
 _SURE = 0.7
 _DISSENT = frozenset({"opens-no", "opens-but", "disagree", "actually", "unless"})
 
@@ -70,7 +75,7 @@ def opponent(line: Line, later: Sequence[Line]) -> int | None:
         elif line.reading.claim or each.reading.claim:
             if linked and _denies(line.reading, each.reading):
                 return at
-            alike = at < 2 * _REACH and has_substance(each) and _on_one_matter(line, each)
+            alike = at < 2 * _REACH and has_substance(each) and _is_nearest(line, later[:at], each)
             responds = linked and line.reading.claim and each.author not in allies
             if (responds or alike) and _conflict(line.reading, each.reading, bool(responds)):
                 return at
@@ -96,14 +101,23 @@ def _denies(claim: Reading, reply: Reading) -> bool:
     return is_short and "not" not in claim.gist.cues and not supports(claim, reply)
 
 
+def _is_nearest(line: Line, between: Sequence[Line], response: Line) -> bool:
+    """Whether a response is about this line, more than about anyone else's since."""
+    if not _on_one_matter(line, response):
+        return False
+    others = (each for each in between if each.author != response.author and not each.asks)
+    return line is max((line, *others), key=lambda x: similarity(x.reading, response.reading))
+
+
 def _on_one_matter(line: Line, other: Line) -> bool:
     return similarity(line.reading, other.reading) >= _SAME_MATTER
 
 
 def gives_way(line: Line, after: Sequence[Line]) -> bool:
-    """Whether a line's writer answered an objection to it by agreeing."""
-    response = next((each for each in after[:_REACH] if each.author == line.author), None)
-    return response is not None and _sides_with(response.reading)
+    """Whether a line's writer met an objection to it by agreeing, at once or in the end."""
+    own = [each for each in after if each.author == line.author]
+    at_once = bool(own) and own[0] in after[:_REACH] and _sides_with(own[0].reading)
+    return at_once or any(_COMES_ROUND.match(each.text) for each in own[:_REACH])
 
 
 def is_settled(line: Line, later: Sequence[Line], at: int) -> bool:
@@ -120,21 +134,26 @@ def is_answered(question: Line, later: Sequence[Line]) -> bool:
             continue
         if each.reply_to == question.id or not asker.isdisjoint(words_of(each.text)):
             return True
-        reading = each.reading
-        is_statement = not (each.asks or reading.confused)
-        # The first response need not resemble the question: "the soil", "no", or "@ana: try this".
-        says_yes = "agree" in reading.gist.cues and not _OPEN_ENDED.search(question.text)
-        responds = has_substance(each) or reading.objects or says_yes or each.text.startswith("@")
-        if heard == 0 and is_statement and responds and not _is_long_and_apart(question, each):
+        if not (each.asks or each.reading.confused) and _responds(question, each, place=heard):
             return True
-        if is_statement and has_substance(each) and similarity(question.reading, reading) >= 0.5:
-            return True
-        is_near = heard < _REACH - 1 or (has_substance(each) and _on_one_matter(question, each))
-        if is_near and is_statement and not is_idle(each) and answers(question.reading, reading):
-            return True
-        heard += bool(reading.gist.terms)
+        heard += bool(each.reading.gist.terms)
     return is_withdrawn(question, later)
 
 
-def _is_long_and_apart(question: Line, reply: Line) -> bool:
-    return len(reply.reading.gist.terms) > 4 and similarity(question.reading, reply.reading) < 0.15
+def _responds(question: Line, line: Line, *, place: int) -> bool:
+    """Whether a statement answers. The further from the question, the more it must resemble it."""
+    reading, size = line.reading, len(line.reading.gist.terms)
+    if place == 0:
+        is_a_yes = "agree" in reading.gist.cues or (reading.agrees and size > 0)
+        if line.text.startswith("@") or (is_a_yes and not _OPEN_ENDED.search(question.text)):
+            return True
+        if size <= 2 and (has_substance(line) or reading.objects):
+            return True
+    if is_idle(line) or not (size or reading.gist.figures):
+        return False
+    likeness = similarity(question.reading, reading)
+    if has_substance(line) and likeness >= (0.25 if place == 0 else 0.5):
+        return True
+    return likeness >= (0.1 if place < _REACH - 1 else _SAME_MATTER) and answers(
+        question.reading, reading
+    )

@@ -11,11 +11,10 @@ from sail_core.rewards.relations import takes_up
 
 RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
-OVERLOOKED = 4
+OVERLOOKED = 3
 """A question has been passed over once this many messages have followed it."""
 
-_NEAR_A_KEY_POINT = 0.5
-_CRITICAL = 0.8
+_CRITICAL = 0.9
 _REASON = re.compile(r"\b(?:because|bc|cuz|coz|due to|that['’]?s why)\b", re.I)
 _SECOND_CLAUSE = re.compile(
     r"(?:\S+ ){3}(?:(?<=[,;:.–—-] )\w|(?:since|so|as|cause|cos|to|by|which)\b)|(?:\S+ ){14}", re.I
@@ -62,7 +61,8 @@ def critical_feature(scene: Scene) -> Feature | None:
     if choice and choice.second and claim.line in choice.sources:
         return Feature(point=choice.first, rival=choice.second, sources=choice.sources)
     # To mark a point is to say that it matters, so a doubtful one is left to the asker.
-    matters = scene.invited or claim.line.reading.clarity >= _CRITICAL or _is_key(claim.line, scene)
+    reading = claim.line.reading
+    matters = scene.invited or reading.clarity >= _CRITICAL or scene.agenda.is_key(reading)
     return Feature(point=claim.text, sources=claim.sources) if matters else None
 
 
@@ -97,12 +97,10 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
     ranked = []
     for age, line in enumerate(reversed(recent)):
         if _is_welcome(line, line.reading.claim, scene) and (claim := scene.claim(line)):
-            ranked.append((_is_key(line, scene), line.reading.clarity - age / 20, claim))
+            ranked.append(
+                (scene.agenda.is_key(line.reading), line.reading.clarity - age / 20, claim)
+            )
     return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
-
-
-def _is_key(line: Line, scene: Scene) -> bool:
-    return scene.agenda.nearness(line.reading) >= _NEAR_A_KEY_POINT
 
 
 def _is_welcome(line: Line, claim: str | None, scene: Scene) -> bool:

@@ -17,7 +17,7 @@ _PLAIN = 0.85
 """A claim this clear is worth raising even if nobody else has joined in."""
 
 _LEANS_ON_ITS_PLACE = re.compile(
-    r"""\A(?: since | because | cause | considering | as | which | or | otherwise | to | like
+    r"""\A(?: since | because | cause | considering | as | which | or | unless | to | like
             | example | fine | not | does(?!\ not\ matter) | think | you(?:\ are|['’]re|\ said)
             | both\ are | that | this | they | these | those | it\b(?!.*\bto\b) )\b
         | \A\S+\ (?:because|(?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to))
@@ -27,8 +27,8 @@ _LEANS_ON_ITS_PLACE = re.compile(
 )
 _PROBES = re.compile(
     r"""(?:\A|[.!?]\ +) (?:(?:but|so|and|ok|well|wait|hmm|actually),?\ )*
-        ( (?:why|how|what\ about|would|do|does|should|could|is|are)(?:n['’]?t)?\ [^.?!]+\?
-        | what\ if\ [^.?!]+\?? ) \W*\Z""",
+        ( (?:what\ about|can|will|would|do|does|should|could|is|are)(?:n['’]?t)?\ [^.?!]+\?
+        | (?:what\ if|why|how)\ [^.?!]+\?? ) \W*\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HOUSEKEEPING = re.compile(
@@ -62,7 +62,8 @@ def is_being_helped(question: Line, scene: Scene) -> bool:
 
 def is_before_the_group(line: Line, scene: Scene) -> bool:
     """Whether a claim is a position in a discussion, and not one person's help for another."""
-    if line.asks or line.reading.clarity < _CLEAR or scene.once(_is_help_desk):
+    is_clear = line.reading.clarity >= _CLEAR or scene.agenda.is_key(line.reading)
+    if line.asks or not is_clear or scene.once(_is_help_desk):
         return False
     nearby = [each for each in scene.recent(_NEARBY) if each is not line and has_substance(each)]
     statements = [each for each in nearby if not each.asks]
@@ -78,7 +79,8 @@ def is_still_in_the_air(line: Line, scene: Scene) -> bool:
     unrelated = (
         each.asks and similarity(line.reading, each.reading) < _UNRELATED for each in later[-2:]
     )
-    return sum(map(is_idle, later)) < 2 and not any(unrelated)
+    asides = [each for each in later if is_idle(each) and len(each.reading.gist.terms) > 1]
+    return len(asides) < 2 and not any(unrelated)
 
 
 def is_breaking_up(scene: Scene) -> bool:
@@ -89,7 +91,7 @@ def is_breaking_up(scene: Scene) -> bool:
 def probe(line: Line, scene: Scene) -> str | None:
     """A question such as "but what about the 7?", which only makes sense inside a discussion."""
     found = _PROBES.search(line.text.strip())
-    if not found or line.reading.substance < 0.9 or len(sketch(found[1]).gist.terms) < 2:
+    if not found or line.reading.substance < 0.9 or not sketch(found[1]).gist.terms:
         return None
     if _HOUSEKEEPING.search(found[1]) or not stands_alone(found[1]):
         return None
