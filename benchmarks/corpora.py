@@ -48,6 +48,14 @@ def delidata(data: Path) -> list[Message]:
     return messages
 
 
+def labelled_pairs(data: Path, labels: Path) -> list[tuple[str, str, str, str]]:
+    """The room, the two texts and the label of each pair of DeliData messages in a label file."""
+    said = rows(data / "delidata" / "dev.jsonl")
+    text = {(row["room"], str(row["id"])): row["text"] for row in said}
+    lines = [line.split() for line in labels.read_text("utf-8").splitlines() if line[0] != "#"]
+    return [(room, text[room, a], text[room, b], label) for room, a, b, label in lines]
+
+
 def gitter(data: Path) -> list[Message]:
     """The five Gitter rooms, at their real times."""
     return [_message(row, _utc(row["at"])) for row in rows(data / "gitter" / "dev.jsonl")]

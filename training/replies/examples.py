@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from benchmarks.corpora import rows, set_aside
+from benchmarks.corpora import labelled_pairs, rows, set_aside
 from sail_core.rewards.acts import Act
 from training.replies import frames
 
@@ -320,13 +320,9 @@ def _delidata(data: Path, rng: random.Random) -> Iterator[Pair]:
         for row in rows(data / "delidata" / "dev.jsonl")
         if row["kind"] == "message" and not set_aside("delidata", row)
     ]
-    text = {(row["room"], str(row["id"])): row["text"] for row in said}
-    for line in (HERE / "delidata.model-labelled.txt").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            room, earlier, later, kind = line.split()
-            labels = {Act.CONTRADICTS: float(kind == "x"), Act.SUPPORTS: float(kind == "p")}
-            sides = (text[room, earlier],), (text[room, later],)
-            yield Pair(*sides, labels, f"deli {kind}", room, 2.0)
+    for room, earlier, later, kind in labelled_pairs(data, HERE / "delidata.model-labelled.txt"):
+        labels = {Act.CONTRADICTS: float(kind == "x"), Act.SUPPORTS: float(kind == "p")}
+        yield Pair((earlier,), (later,), labels, f"deli {kind}", room, 2.0)
     point = None
     for row in said:
         if point and point["room"] == row["room"] and rng.random() < 0.3:
