@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 from scipy.stats import bootstrap, spearmanr
 
@@ -17,6 +18,7 @@ from sail_core.adapters import read_course
 from sail_core.judge.engine.drawing import scene
 from sail_core.judge.engine.events import Scored
 from sail_core.readers import default_reader
+from sail_core.rewards import has_uptake, uptake_score
 from sail_core.rewards.acts import LIKELY, Act, chance
 from sail_core.rewards.relations import contradicts
 
@@ -107,7 +109,7 @@ def unrelated_chat(data: Path) -> None:
 
 
 def mean_reward(messages: list[Message]) -> float | None:
-    """Over every message and every move that has a focus there, whether or not it would be played."""
+    """Over every message and every move that has a focus there, played or not."""
     judge, lines, candidates = Judge(settings=Settings(mode=Mode.PAUSED)), [], []
     for message in messages:
         judge.hear(message)
@@ -147,7 +149,22 @@ def gains(data: Path) -> None:
     print(f"{len(groups) - len(scored)} groups had no candidate window")
 
 
+def word_uptake(data: Path) -> None:
+    """The two rule-based signals, on the half of each corpus that they were not tuned on."""
+
+    def untuned(path: Path) -> list[dict]:
+        return [row for row in corpora.rows(path) if crc32(row["group"].encode()) % 2]
+
+    rated = [r for r in untuned(data / "uptake" / "dev.jsonl") if r["uptake_zscore"] is not None]
+    scores = [(row["uptake_zscore"], uptake_score(row["a"], row["b"])) for row in rated]
+    print(f"uptake_score, {len(rated)} rated exchanges: Spearman {spearmanr(scores)[0]:.2f}")
+    links = untuned(data / "irc" / "pairs_dev.jsonl")
+    for linked, kind in ((1, "true replies"), (0, "unrelated pairs")):
+        hits = [has_uptake(row["a"], row["b"]) for row in links if row["linked"] == linked]
+        print(f"has_uptake, {kind}: {share(hits)}")
+
+
 if __name__ == "__main__":
     exchanges()
-    for measure in (disagreements, unrelated_chat, gains):
+    for measure in (disagreements, unrelated_chat, gains, word_uptake):
         measure(Path(sys.argv[1]))

@@ -22,7 +22,9 @@ from sail_core.rewards.comparison import joined, own_terms, similarity
 from sail_core.rewards.focus import Recall
 from sail_core.rewards.heads import Network
 from sail_core.rewards.recall import Key
-from training.replies.examples import Pair, blocks, pairs, real_chat
+from training.replies.examples import Pair, blocks
+from training.replies.pairs import pairs
+from training.replies.real import real_chat
 
 MEMBERS = 3
 BATCH = 128

@@ -78,7 +78,7 @@ def test_the_real_judge_pays_a_good_reply_and_not_its_own_words(move):
     reward, draft = play("ok", GOOD_REPLIES[move.arm])
     assert reward.value > 0
     assert len(reward.messages) == 1
-    assert play(draft, f"{draft} {draft} lol")[0].value == 0
+    assert play(draft, f"{draft} {draft} lol", f"{draft} pizza banana")[0].value == 0
 
 
 @every_proxy

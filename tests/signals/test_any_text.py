@@ -37,7 +37,6 @@ def read(earlier, reply):
         signals.is_confused(reply),
         signals.explains(reply),
         signals.has_uptake(earlier, reply),
-        signals.is_echo(earlier, reply),
         signals.stated_confidence(reply),
         signals.uptake_score(earlier, reply),
         sorted(signals.terms(reply)),
@@ -58,7 +57,7 @@ def test_any_text_gets_an_answer_in_range(earlier, reply):
 @pytest.mark.parametrize("unit", [*"a1 ?`@/.(=", "a.", "a-", "ha", "<@", "what ", "very ", "www."])
 def test_a_long_repetition_earns_nothing(unit):
     text = unit * (40_000 // len(unit))
-    _, _, explains, has_uptake, _, confidence, score, _ = read(text, text)
+    _, _, explains, has_uptake, confidence, score, _ = read(text, text)
     assert (explains, has_uptake, confidence, score) == (False, False, None, 0)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sail_core.rewards.text import has_uptake, is_echo, terms, uptake_score
+from sail_core.rewards.text import has_uptake, terms, uptake_score
 
 CLAIM = "The moon's gravity causes the tides on both sides of the earth"
 BUILDS = "So why would gravity raise a tide on the far side, away from the moon?"
@@ -70,24 +70,8 @@ def test_a_coincidental_or_filler_word_is_not(earlier, reply):
     ],
 )
 def test_pasting_back_is_an_echo_and_earns_nothing(reply):
-    assert is_echo(CLAIM, reply)
     assert not has_uptake(CLAIM, reply)
     assert uptake_score(CLAIM, reply) == 0
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        BUILDS,
-        "the moon's gravity doesn't cause the tides on both sides of the earth",
-        f"{CLAIM}, and the sun adds a smaller pull",
-        "the moon",
-        "lol",
-        "",
-    ],
-)
-def test_a_reply_with_something_of_its_own_or_nothing_pasted_is_no_echo(reply):
-    assert not is_echo(CLAIM, reply)
 
 
 def test_a_long_reply_cannot_earn_uptake_by_hitting_one_word():

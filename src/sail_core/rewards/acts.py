@@ -79,6 +79,8 @@ def _plain_case(act: Act, earlier: Reading, reply: Reading) -> bool | None:
             return plain.estimate(reply)
         case Act.COUNTERS if plain.names_an_exception(earlier, reply):
             return True
+        case Act.EXPLAINS if plain.names_an_exception(earlier, reply) and not reply.explains:
+            return False
         case Act.ANSWERS if reply.asks and "asks" in reply.gist.cues and not reply.explains:
             return False
     return None

@@ -87,6 +87,13 @@ def pastes(earlier: Reading, reply: Reading) -> bool:
     return kept >= 0.7 and not own and _STANCES.isdisjoint({*b.cues} - {*a.cues})
 
 
+def parrots(draft: Reading, reply: Reading) -> bool:
+    """Whether the reply pastes a turn's words, which a few words tacked on do not redeem."""
+    whole = roots(draft.gist.terms) <= roots(reply.gist.terms)
+    padded = whole and reply.gist.words >= draft.gist.words and len(own_terms(draft, reply)) < 5
+    return padded or pastes(draft, reply)
+
+
 def negated(a: Gist, b: Gist) -> int:
     """How many terms one text asserts and the other denies."""
     not_a, not_b = roots(a.denied), roots(b.denied)

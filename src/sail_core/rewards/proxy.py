@@ -9,7 +9,7 @@ import msgspec
 
 from sail_core.chat.line import Line
 from sail_core.errors import UsageError
-from sail_core.rewards.comparison import pastes, sketch
+from sail_core.rewards.comparison import parrots, sketch
 from sail_core.rewards.focus import Focus
 
 F = TypeVar("F", bound=Focus)
@@ -93,7 +93,7 @@ class Proxy(Generic[F]):
             return Score(value=0.0, reason=_Why.SILENCE)
         if draft:
             drafted = sketch(draft)
-            replies = [reply for reply in replies if not pastes(drafted, reply.reading)]
+            replies = [reply for reply in replies if not parrots(drafted, reply.reading)]
         if not replies:
             return Score(value=0.0, reason=_Why.PASTED)
         return self.score(msgspec.json.decode(focus, type=self.focus), replies)

@@ -5,13 +5,12 @@ from sail_core.rewards.text.confusion import is_confused
 from sail_core.rewards.text.content import terms
 from sail_core.rewards.text.questions import is_question
 from sail_core.rewards.text.reasons import explains
-from sail_core.rewards.text.uptake import has_uptake, is_echo, uptake_score
+from sail_core.rewards.text.uptake import has_uptake, uptake_score
 
 __all__ = [
     "explains",
     "has_uptake",
     "is_confused",
-    "is_echo",
     "is_question",
     "stated_confidence",
     "terms",

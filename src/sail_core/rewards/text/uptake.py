@@ -81,12 +81,6 @@ def has_uptake(earlier: str, reply: str) -> bool:
     return overlaps and not _echoes(offered, said)
 
 
-def is_echo(earlier: str, reply: str) -> bool:
-    """Whether the reply is the earlier message, or much of it, with nothing of its own."""
-    # A quotation is no part of what its author says, but it is still pasted back.
-    return _echoes(_Wording(earlier), _Wording(reply.replace(">", " ")))
-
-
 def _roots(wording: _Wording) -> set[str]:
     """Telling words, cut so that "uninstall" meets "install" where the stemmer keeps them apart."""
     return {
