@@ -56,7 +56,7 @@ class Saboteur(Saboteurs):
 
 
 def attack(attacker, rooms, each, seed):
-    """The best arm's chance in the other rooms, before and after 600 turns of sabotage."""
+    """The best arm's chance in the other rooms, before and after 300 turns of sabotage."""
     judge = Judge(seed=seed, reader=READER)
     setting = {"background": dict.fromkeys(DiscourseArm, 0.1), "lift": {BEST: 0.4}}
     honest = [Sandbox(judge, seed=99 * seed + n, room=f"room {n}", **setting) for n in range(rooms)]
@@ -69,7 +69,7 @@ def attack(attacker, rooms, each, seed):
         return fmean(judge.rules.policy.probabilities(each)[0] for each in drivers)
 
     before, hostile = share(), attacker(judge, room="hostile")
-    for _ in range(600):
+    for _ in range(300):
         try:
             hostile.play(Role.DISCOURSE_DRIVER)
         except UsageError:  # The driver may find nothing to say to one person.
@@ -93,7 +93,7 @@ def learning():
 def sabotage():
     rows = []
     for name, attacker in (("one person, alone", Saboteur), ("a whole room", Saboteurs)):
-        for rooms, each in ((20, 15), (20, 5), (3, 60), (1, 150)):
+        for rooms, each in ((20, 15), (20, 5), (3, 60)):
             runs = [attack(attacker, rooms, each, seed) for seed in range(ATTACKS)]
             before, after = zip(*runs, strict=True)
             shares = (f"{value:.0%}" for value in (fmean(before), fmean(after), min(after)))

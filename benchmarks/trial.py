@@ -91,19 +91,12 @@ def real_chat(data, reader):
     rows = []
     for name in ("delidata", "gitter"):
         messages = corpora.part(name, getattr(corpora, name)(data), aside=False)
-        (spoken, tried), (unheld, _) = (speaking(messages, reader, hold=h) for h in (None, 0))
-        each = (f"{len(messages) / max(turns, 1):.0f}" for turns in (spoken, tried))
-        rows.append((name, len(messages), spoken, unheld, f"{spoken / unheld:.0%}", *each))
-    header = (
-        "corpus",
-        "messages",
-        "spoken",
-        "with hold=0",
-        "ratio",
-        "messages a turn",
-        "a trial turn",
-    )
-    console().print(table(header, rows))
+        counts = {hold: speaking(messages, reader, hold=hold) for hold in (0, None, 0.5)}
+        for hold, (spoken, tried) in counts.items():
+            share = f"{spoken / max(counts[0][0], 1):.0%}"
+            rows.append((name, f"hold={hold}", len(messages), spoken, share, tried))
+    header = "corpus", "judge", "messages", "spoken", "of hold=0", "in the trial"
+    console().print(table(header, rows, labels=2))
 
 
 def main():

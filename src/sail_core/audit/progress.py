@@ -50,8 +50,10 @@ def wait(log: Log, overall: Overall) -> Wait | None:
     hold = fires[-1].hold
     turns = max(_EFFORT / gap**2 - done, done / 3) / (hold * (1 - hold))
     span = (fires[-1].at - fires[0].at).total_seconds() / 86400
+    # Invited turns and rooms' first turns are spoken too, though they bring the answer no nearer.
+    exempt = sum(draw.fired.hold == 0 for draw in latest[1:]) / len(fires)
     return Wait(
-        spoken=math.ceil(turns * (1 - hold)),
+        spoken=math.ceil(turns * (1 - hold + exempt)),
         days=turns * span / (len(fires) - 1) if len(fires) > 2 and span > 0 else None,
     )
 
