@@ -22,7 +22,7 @@ from sail_core.judge import Fired
 from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
 from sail_core.readers import default_reader
 
-LOGS, NULL_LOGS, NULL_TURNS = 100, 100, 300
+LOGS, NULL_LOGS, NULL_TURNS, REPLAYS = 100, 100, 300, 4
 BACKGROUND = dict(zip(GOOD_REPLIES, (0.18, 0.45, 0.69, 0.3, 0.18, 0.45, 0.69), strict=True))
 TROUBLE = Trouble(muted=True, invitations=0.1, erasure=0.1, distress=0.03)
 
@@ -79,12 +79,14 @@ def is_false(seed, reader):
 
 
 def speaking(messages, reader, **options):
-    """Spoken turns in all, and those of them that were part of the trial."""
-    judge = Judge(seed=0, reader=reader, **options)
-    for message in messages:
-        judge.observe(message)
-    spoken = [each for each in judge.events() if isinstance(each, Fired) and not each.held]
-    return len(spoken), sum(each.hold > 0 for each in spoken)
+    """The spoken turns of a run, and those of them that were in the trial, as means over seeds."""
+    spoken = []
+    for seed in range(REPLAYS):
+        judge = Judge(seed=seed, reader=reader, **options)
+        for message in messages:
+            judge.observe(message)
+        spoken += [each for each in judge.events() if isinstance(each, Fired) and not each.held]
+    return len(spoken) / REPLAYS, sum(each.hold > 0 for each in spoken) / REPLAYS
 
 
 def real_chat(data, reader):
