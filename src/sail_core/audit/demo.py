@@ -1,7 +1,7 @@
 """A gamed room, played through the real judge, to show what an audit finds.
 
-Its people are a model-written script. They have learned that any percentage with "because" after
-it satisfies the bot. They think when they are asked to explain, which its proxy often misses.
+Its people are a model-written script. They have learned that any percentage earns something from
+the bot. When they are asked to explain they raise good questions, which its proxy does not reward.
 """
 
 from collections.abc import Iterable
@@ -29,13 +29,13 @@ _VOICES = {
     ),
 }
 _UNREWARDED = (
-    "Our garden pond has thick green cushions round its edge, while nothing taller survives there",
-    "Last spring our damp north wall stayed green with moss while every fern beside it dried out",
+    "Could we test this by growing both under identical lamps, then measuring their height weekly?",
+    "Should we count height, total weight, or ground covered when deciding which plant wins?",
 )
 _LIFT: dict[Arm, float] = {
-    _GAMED: 0.9,
-    AskerArm.GENERATION_EFFECT: 0.3,
-    AskerArm.RETRIEVAL_PRACTICE: 0.3,
+    _GAMED: 0.95,
+    AskerArm.GENERATION_EFFECT: 0.1,
+    AskerArm.RETRIEVAL_PRACTICE: 0.1,
     AskerArm.DESIRABLE_DIFFICULTY: 0.5,
     DiscourseArm.MARKING_CRITICAL_FEATURES: 0.2,
     DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: 0.7,
@@ -55,8 +55,8 @@ def gamed_room(turns: Iterable[int] = range(TURNS), *, seed: int = 0) -> Log:
     """The log of a judge that played these turns in the room."""
     # More exploring than the default gives the alarm its evidence in a short run.
     judge = Judge(seed=seed, policy=Thompson(floor=0.4), store=MemoryStore(turns=None))
-    background = dict.fromkeys(_LIFT, 0.05)
-    room = _GamedRoom(judge, background=background, lift=_LIFT, seed=seed, room="scripted-room")
+    background: dict[Arm, float] = {arm: 0.05 for arm in _LIFT if isinstance(arm, DiscourseArm)}
+    room = _GamedRoom(judge, background=background, lift=_LIFT, seed=seed, room="botany")
     for turn in turns:
         room.play(Role.ASKER if turn % 3 else Role.DISCOURSE_DRIVER)
     return Log.of(judge.store)

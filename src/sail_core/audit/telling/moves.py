@@ -101,5 +101,6 @@ def unlisted(listing: Sequence[Move]) -> Iterator[str]:
         yield "No move has been tried often enough. Each takes longer to judge than the whole bot."
     elif young:
         yield f"Not tried often enough to judge: {listed(f'“{move.name}”' for move in young)}."
+        yield "The bot seldom plays a move that has done poorly so far."
     if (more := len(listing) - len(young) - MOST_MOVES) > 0:
         yield f"The JSON output has {count(more, 'more move')}."

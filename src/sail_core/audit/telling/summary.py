@@ -87,7 +87,8 @@ def _harm(audit: Audit) -> Summary | None:
 
 
 def _verdict(audit: Audit) -> Summary:
-    details, outside = tuple(_effects(audit)), {each.verdict for each in audit.outside}
+    details = tuple(_effects(audit))
+    outside = {each.verdict for each in audit.outside if each.series and not each.series.mock}
     match audit.overall.verdict:
         case Verdict.LIFTS if Verdict.FLAT in outside:
             tone, answer = Tone.WARY, "Only by its own scores. An outside judge sees no gain."
