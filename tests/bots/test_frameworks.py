@@ -384,6 +384,13 @@ def test_a_malformed_matrix_event_does_not_stop_the_bot(service, odd):
     assert CLAIM in answer(service, "hm")
 
 
+@on("matrix")
+def test_a_long_history_waits_for_the_queue_and_loses_nothing(service, judge, monkeypatch):
+    monkeypatch.setattr("sail_core.bots.jobs.MAX_WAITING", 4)
+    service.deliver(*(service.event({"msgtype": "m.text", "body": "ok"}) for _ in range(12)))
+    assert judge.explain(service.room).heard == 12
+
+
 def test_failing_syncs_slow_down(judge, monkeypatch):
     waits, sleep = [], asyncio.sleep
 

@@ -254,6 +254,18 @@ async def test_a_full_queue_drops_messages_and_never_an_erasure_or_a_pause(monke
 
 
 @in_a_loop
+async def test_all_rooms_together_are_bounded_and_each_keeps_a_share(monkeypatch):
+    monkeypatch.setattr(runner_module, "BUSY", 30)
+    room = Room(lull=60)
+    for _ in range(2):
+        for name in "abc":
+            for _ in range(50):
+                room.send("ok", room=name)
+        assert room.runner.waiting == {"a": 30, "b": 10, "c": 10}
+        await room.runner.idle()
+
+
+@in_a_loop
 async def test_a_flood_of_deletions_stays_bounded_and_keeps_the_course(monkeypatch):
     monkeypatch.setattr(jobs, "MAX_DELETIONS", 20)
     room = Room()

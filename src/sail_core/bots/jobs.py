@@ -13,6 +13,11 @@ from sail_core.theory import AnyMove
 MAX_WAITING = 200
 """How many jobs a room holds before it drops those that are not urgent."""
 
+MAX_WAITING_WHEN_BUSY = 10
+"""The same, while all rooms together hold `BUSY` jobs. A great heap would slow the whole program."""
+
+BUSY = 5000
+
 MAX_DELETIONS = 1000
 """How many deletions it holds before they become one deletion of all its messages."""
 
@@ -89,9 +94,9 @@ class Backlog:
         self.jobs: deque[Job] = deque()
         self.urgent = 0
 
-    def add(self, job: Job) -> bool:
+    def add(self, job: Job, *, busy: bool = False) -> bool:
         """Queue a job, and say whether it was taken. A full queue takes only what it must."""
-        if len(self.jobs) >= MAX_WAITING:
+        if self.is_full(busy=busy):
             match job:
                 case Received(message=message) if message.edited:
                     job = Deleted(room=message.room, message=message.id)
@@ -104,6 +109,9 @@ class Backlog:
         if self.urgent > MAX_DELETIONS and isinstance(job, Deleted):
             self._keep([*(each for each in self._rest() if not _is_wiped(each)), Wipe()])
         return True
+
+    def is_full(self, *, busy: bool) -> bool:
+        return len(self.jobs) >= (MAX_WAITING_WHEN_BUSY if busy else MAX_WAITING)
 
     def finish(self) -> Job:
         """Take the first job off."""

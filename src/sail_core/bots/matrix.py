@@ -45,7 +45,8 @@ def attach(client: AsyncClient, **options: Unpack[Options]) -> Runner:
     connector = MatrixConnector(client)
     runner, delay = Runner(connector, **options), 0.0
 
-    def on_event(room: nio.MatrixRoom, event: nio.Event) -> None:
+    async def on_event(room: nio.MatrixRoom, event: nio.Event) -> None:
+        await runner.space_in(room.room_id)  # A first sync brings every room's history at once.
         with guarded():  # No server checks an event's content, and an error would end the sync.
             for happening in connector.happenings(room, event):
                 runner.receive(happening)

@@ -12,7 +12,7 @@ from typing import Any, Unpack
 from sail_core.bots.commands import is_for_a_bot, parse
 from sail_core.bots.connector import Connector, Deleted, Happening, Received
 from sail_core.bots.facilitator import Facilitator
-from sail_core.bots.jobs import Backlog, Job, Lull, Obey, erases_author, is_urgent, must_be_done
+from sail_core.bots.jobs import BUSY, Backlog, Job, Lull, Obey, erases_author, is_urgent, must_be_done
 from sail_core.bots.options import Choices, Incident, Options, cause, log
 from sail_core.bots.rooms import STALE
 from sail_core.errors import StoreError
@@ -50,6 +50,7 @@ class Runner:
         self._lulls: dict[tuple[str, str | None], asyncio.TimerHandle] = {}
         self._erasing: set[str] = set()
         """The rooms in which a job that `erases_author` is waiting."""
+        self._size = 0
         self._full: set[str] = set()
         self._ticker: asyncio.Task[None] | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -110,6 +111,11 @@ class Runner:
         while self._tasks:
             await asyncio.wait(list(self._tasks.values()))
 
+    async def space_in(self, room: str) -> None:
+        """Wait until a room's queue can take a message, for a service that can be kept waiting."""
+        while room in self._backlogs and self._backlogs[room].is_full(busy=self._size >= BUSY):
+            await asyncio.sleep(0.01)
+
     @property
     def waiting(self) -> dict[str, int]:
         """How many jobs each busy room has."""
@@ -123,7 +129,10 @@ class Runner:
         backlog = self._backlogs.setdefault(room, Backlog())
         if erases_author(job):
             self._erasing.add(room)
-        if not backlog.add(job):
+        before = len(backlog.jobs)
+        taken = backlog.add(job, busy=self._size >= BUSY)
+        self._size += len(backlog.jobs) - before
+        if not taken:
             if room not in self._full:
                 log.warning("room %r is too busy, so some of its messages are dropped", room)
             self._full.add(room)
@@ -182,6 +191,7 @@ class Runner:
             job = backlog.jobs[0]
             await self._attempt(room, job)
             backlog.finish()
+            self._size -= 1
             if isinstance(job, Obey) and erases_author(job):
                 self._finish_erasing(job)
 
@@ -206,7 +216,7 @@ class Runner:
         for room, backlog in self._backlogs.items() if job.claimed else ():
             for each in [each.message for each in backlog.jobs if isinstance(each, Received)]:
                 if each.author == asked.author and each.at <= asked.at and room != asked.room:
-                    backlog.add(Deleted(room=room, message=each.id))
+                    self.queue(room, Deleted(room=room, message=each.id))
         if not any(map(erases_author, self._backlogs[asked.room].jobs)):
             self._erasing.discard(asked.room)
 
@@ -233,6 +243,7 @@ class Runner:
             backlog.shed()
             self._tasks[room].cancel()
         await self.idle()
+        self._size = 0
         while self._lulls:
             self._lulls.popitem()[1].cancel()
         self._facilitator.call.stop()

@@ -46,7 +46,7 @@ class Service:
             content["m.relates_to"] = {"m.in_reply_to": {"event_id": reply_to}}
             content["m.mentions"] = {"user_ids": [parent]}
         event = self.event(content | more, sender=f"@u{who}:test")
-        self.deliver(event, DIRECT if private else ROOM)
+        self.deliver(event, room=DIRECT if private else ROOM)
         return event["event_id"]
 
     def spoil(self, before, secret):
@@ -84,8 +84,8 @@ class Service:
         self._sent[id] = event | {"origin_server_ts": at, "content": content} | fields
         return self._sent[id]
 
-    def deliver(self, event, room=ROOM):
-        joined = {room: {"timeline": {"events": [json.loads(json.dumps(event))]}}}
+    def deliver(self, *events, room=ROOM):
+        joined = {room: {"timeline": {"events": json.loads(json.dumps(events))}}}
         sync = {"next_batch": f"s{next(self._ids)}", "rooms": {"join": joined}}
         self._run(self.client.receive_response(nio.SyncResponse.from_dict(sync)))
         self._run(self.runner.idle())
