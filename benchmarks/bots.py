@@ -1,10 +1,11 @@
 """How long the runner blocks the event loop with 1,000 busy rooms, and how full its queues get.
 
-python -m benchmarks.bots [--rooms 1000] [--seconds 20]
+python -m benchmarks.bots [--rooms 1000] [--seconds 40] [--no-freeze]
 """
 
 import argparse
 import asyncio
+import gc
 import logging
 import random
 import tempfile
@@ -86,7 +87,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rooms", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=40)
-    parser.add_argument("--rates", type=int, nargs="+", default=[150, 10_000])
+    parser.add_argument("--rates", type=int, nargs="+", default=[0, 150, 10_000])
+    parser.add_argument("--no-freeze", action="store_true", help="skip gc.freeze()")
     options = parser.parse_args()
     logging.getLogger("sail_core.bots").setLevel(logging.ERROR)
     chat = read_chat(str(files("sail_core.cli") / "study-group.model-written.jsonl"))
@@ -98,6 +100,8 @@ def main():
             judge = Judge(store=store, seed=0)
             for room in range(options.rooms):
                 judge.configure(str(room), LESSON)
+            if not options.no_freeze:
+                gc.freeze()  # As `sail run` does.
             sizes = {"rooms": options.rooms, "rate": rate, "seconds": options.seconds}
             print(asyncio.run(load(judge, texts, **sizes)), flush=True)
 

@@ -1,4 +1,5 @@
 import io
+import logging
 
 import pytest
 
@@ -17,7 +18,8 @@ def chat(monkeypatch, capsys, tmp_path):
         return capsys.readouterr().out
 
     monkeypatch.chdir(tmp_path)
-    return run
+    yield run
+    logging.getLogger("sail_core.bots").setLevel(logging.NOTSET)
 
 
 def test_it_speaks_on_a_first_try_and_saves_nothing(chat, tmp_path):

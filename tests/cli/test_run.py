@@ -41,6 +41,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("telegram.request.HTTPXRequest.do_request", telegram_refuses)
     monkeypatch.setattr("slack_sdk.WebClient.api_call", slack_refuses)
     monkeypatch.setattr("sail_core.cli.run._log_to_stderr", lambda: None)
+    monkeypatch.setattr("gc.freeze", lambda: None)
     monkeypatch.delenv("SAIL_STORE", raising=False)
     for name in TOKENS:
         monkeypatch.setenv(name, SECRET)

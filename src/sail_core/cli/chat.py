@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import logging
 import re
 import sys
 from dataclasses import replace
@@ -13,6 +14,7 @@ import click
 
 from sail_core.adapters import read_course
 from sail_core.bots import Received, Runner
+from sail_core.bots.options import log
 from sail_core.bots.worker import Worker
 from sail_core.cli.output import plain
 from sail_core.judge import LESSON, Judge, Message
@@ -99,6 +101,7 @@ def command(course: Path | None, courses: Path | None, topic: str | None, seed: 
         sys.stdin.reconfigure(errors="replace")
     if typed:
         click.echo(_WELCOME)
+    log.setLevel(logging.ERROR)  # Its warnings repeat what the room is shown.
     runner = Runner(
         terminal,
         clock=terminal.now,

@@ -1,5 +1,6 @@
 """`sail run`: a bot of its own, from a token and a small TOML file."""
 
+import gc
 import logging
 import os
 import signal
@@ -109,6 +110,7 @@ def command(file: Path) -> None:
         # Every framework stops cleanly on SIGINT, which a background job starts out ignoring.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        gc.freeze()  # Or each full collection stops the bot to walk through all that was imported.
         with suppress(KeyboardInterrupt):
             serve(*arguments, **options)
 
