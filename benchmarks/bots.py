@@ -11,6 +11,7 @@ import random
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.resources import files
 from itertools import count
@@ -18,11 +19,13 @@ from pathlib import Path
 
 import numpy as np
 
-from sail_core import LESSON, Judge, Message
+from sail_core import LESSON, Judge, Message, Thresholds
 from sail_core.adapters import SqliteStore, read_chat
 from sail_core.bots import Deleted, Incident, Received, Runner
 
 BEAT = 0.005
+EAGER = replace(LESSON, thresholds=Thresholds(ask_after_no_question=1, speak_every=2))
+"""Settings under which a room takes turns within the few messages that it gets here."""
 
 
 class Service:
@@ -56,7 +59,7 @@ async def load(judge, texts, *, rooms, rate, seconds):
     def note(event):
         incidents[event.kind if isinstance(event, Incident) else "judge"] += 1
 
-    runner = Runner(service, judge=judge, on_event=note)
+    runner = Runner(service, judge=judge, lull=1, on_event=note)
     late, busy, sent, started = [], [], 0, time.perf_counter()
     while (now := time.perf_counter()) - started < seconds:
         used = time.thread_time()
@@ -87,7 +90,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rooms", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=40)
-    parser.add_argument("--rates", type=int, nargs="+", default=[0, 150, 10_000])
+    parser.add_argument("--rates", type=int, nargs="+", default=[0, 100, 10_000])
     parser.add_argument("--no-freeze", action="store_true", help="skip gc.freeze()")
     options = parser.parse_args()
     logging.getLogger("sail_core.bots").setLevel(logging.ERROR)
@@ -99,7 +102,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder, SqliteStore(Path(folder, "a.db")) as store:
             judge = Judge(store=store, seed=0)
             for room in range(options.rooms):
-                judge.configure(str(room), LESSON)
+                judge.configure(str(room), EAGER)
             if not options.no_freeze:
                 gc.freeze()  # As `sail run` does.
             sizes = {"rooms": options.rooms, "rate": rate, "seconds": options.seconds}

@@ -12,7 +12,16 @@ from typing import Any, Unpack
 from sail_core.bots.commands import is_for_a_bot, parse
 from sail_core.bots.connector import Connector, Deleted, Happening, Received
 from sail_core.bots.facilitator import Facilitator
-from sail_core.bots.jobs import BUSY, Backlog, Job, Lull, Obey, erases_author, is_urgent, must_be_done
+from sail_core.bots.jobs import (
+    BUSY,
+    Backlog,
+    Job,
+    Lull,
+    Obey,
+    erases_author,
+    is_urgent,
+    must_be_done,
+)
 from sail_core.bots.options import Choices, Incident, Options, cause, log
 from sail_core.bots.rooms import STALE
 from sail_core.errors import StoreError
@@ -47,7 +56,8 @@ class Runner:
         self.judge: Judge[Any] = self._facilitator.judge
         self._backlogs: dict[str, Backlog] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
-        self._lulls: dict[tuple[str, str | None], asyncio.TimerHandle] = {}
+        self._lulls: dict[tuple[str, str | None], float] = {}
+        """When each conversation's lull will come, if nobody writes before then."""
         self._erasing: set[str] = set()
         """The rooms in which a job that `erases_author` is waiting."""
         self._size = 0
@@ -160,18 +170,21 @@ class Runner:
     # The loops
 
     def _await_lull(self, room: str, thread: str | None) -> None:
-        def arrive() -> None:
-            self._lulls.pop((room, thread), None)
-            self.queue(room, Lull(thread=thread))
+        """Put off a conversation's lull. One timer serves it, however many messages come."""
+        loop, key = asyncio.get_running_loop(), (room, thread)
 
-        if timer := self._lulls.get((room, thread)):
-            timer.cancel()
-        if self.choices.lull:
-            self._lulls[room, thread] = asyncio.get_running_loop().call_later(
-                self.choices.lull, arrive
-            )
-        else:
-            arrive()
+        def check() -> None:
+            if (due := self._lulls.get(key)) is None:
+                return
+            if due > loop.time():
+                loop.call_at(due, check)
+            else:
+                del self._lulls[key]
+                self.queue(room, Lull(thread=thread))
+
+        has_timer, self._lulls[key] = key in self._lulls, loop.time() + self.choices.lull
+        if not has_timer:
+            check()
 
     def _begin(self, room: str) -> None:
         def ended(_: object) -> None:
@@ -244,7 +257,6 @@ class Runner:
             self._tasks[room].cancel()
         await self.idle()
         self._size = 0
-        while self._lulls:
-            self._lulls.popitem()[1].cancel()
+        self._lulls.clear()
         self._facilitator.call.stop()
         self.closing = False
