@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import runpy
+import time
 from pathlib import Path
 
 import discord
@@ -312,6 +313,13 @@ def test_slack_s_tombstone_is_a_deletion(service, judge):
     grave = {"subtype": "tombstone", "ts": open_chat(service), "text": "This message was deleted."}
     service.deliver({"subtype": "message_changed", "ts": "1.0", "message": grave})
     assert CLAIM not in memory(judge)
+
+
+@on("slack")
+def test_a_word_that_slack_made_a_link_is_read_as_typed(service, judge):
+    text = "!sail topic <http://week3.md|week3.md>"
+    service.deliver({"ts": f"{time.time():.6f}", "user": "Uteacher", "text": text})
+    assert judge.settings(service.room).topic == "week3.md"
 
 
 @on("slack")

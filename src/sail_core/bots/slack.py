@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from slack_bolt.async_app import AsyncApp  # It needs aiohttp, which a sync app does not.
 
 _SPEECH = (None, "file_share", "me_message", "thread_broadcast")
+_AUTOLINK = re.compile(r"<http://([^|<>]+)\|\1>")
+"""Slack makes a link of any word that looks like a domain, such as week3.md."""
+
 _REFUSALS = re.compile(
     "not_in_channel|channel_not_found|is_archived|restricted_action.*|missing_scope|no_permission"
 )
@@ -144,7 +147,8 @@ class SlackConnector:
             yield Deleted(room=room, message=post.get("deleted_ts", post["ts"]))
         # A link's preview and a thread's first reply come as changes too.
         elif kind in _SPEECH and "bot_id" not in post and (post is event or "edited" in post):
-            text, mention = html.unescape(post.get("text", "")), f"<@{context.bot_user_id}>"
+            text = html.unescape(_AUTOLINK.sub(r"\1", post.get("text", "")))
+            mention = f"<@{context.bot_user_id}>"
             message = Message(
                 room=room,
                 id=post["ts"],
