@@ -129,8 +129,9 @@ async def test_it_decides_only_after_the_last_fragment():
     for text in [*OPENING, "wait", "I mean", "in air"]:
         room.send(text)
     await room.runner.idle()
-    while not room.posts:
-        await asyncio.sleep(0.01)
+    async with asyncio.timeout(10):
+        while not room.posts:
+            await asyncio.sleep(0.01)
     await room.runner.idle()
     [window] = room.judge.store.room("r").conversation(None).windows
     assert (len(room.posts), window.replies) == (1, ())
@@ -208,7 +209,7 @@ async def test_a_turn_is_not_posted_after_what_came_while_it_was_being_worded(na
     room = Room(voice=Voice(model))
     *_, claim = await room.open()
     room.send("hm")
-    await asyncio.to_thread(model.asked.wait, 30)
+    assert await asyncio.to_thread(model.asked.wait, 10)
     OVERTAKERS[name](room, claim)
     model.let.set()
     await room.runner.idle()
@@ -223,7 +224,7 @@ async def test_a_voice_words_the_turn_unless_something_that_it_saw_is_erased(era
     room = Room(voice=Voice(model))
     *_, context, _, _ = await room.open()
     room.send("hm")
-    await asyncio.to_thread(model.asked.wait, 30)
+    assert await asyncio.to_thread(model.asked.wait, 10)
     if erased:
         room.runner.receive(Deleted(room="r", message=context))
     model.let.set()

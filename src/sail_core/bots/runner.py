@@ -237,8 +237,7 @@ class Runner:
         try:
             await asyncio.sleep(TICK)
             # A tick closes windows, so the replies in a backlog must reach theirs first.
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.idle(), STALE.total_seconds())
+            await self._idle_within(STALE.total_seconds())
             while True:
                 try:
                     await self.tick()
@@ -248,10 +247,15 @@ class Runner:
         finally:
             await self._wind_down()
 
+    async def _idle_within(self, seconds: float) -> None:
+        # On Python 3.11, `wait_for` can swallow a cancellation, and the runner would never stop.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.idle()
+
     async def _wind_down(self) -> None:
         self.closing = True
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self.idle(), GRACE)
+        await self._idle_within(GRACE)
         for room, backlog in self._backlogs.items():
             backlog.shed()
             self._tasks[room].cancel()
