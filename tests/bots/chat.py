@@ -6,8 +6,8 @@ from sail_core.judge.engine.events import Configured, Scored
 
 CLAIM = "Heavier things always fall faster than light ones"
 OPENING = [
-    "so this week is about falling objects",
-    "we dropped a ball and a feather in the lab",
+    "gravity pulls every object towards the ground",
+    "drag depends on the speed of the object",
     "air resistance slows the feather down a lot",
     "ok",
     CLAIM + ".",

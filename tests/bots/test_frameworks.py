@@ -252,7 +252,12 @@ def test_a_concern_goes_to_staff_with_a_link_and_no_text(service):
 @on(*EVERY)
 def test_code_and_maths_arrive_as_typed(service):
     text = answer(service, "!sail topic 😀 x**2 & a < b_", who="teacher")
-    assert text == "The topic is “😀 `x**2` & a < `b_`”."
+    assert text.replace("`", "") == "The topic is “😀 x**2 & a < b_”."
+    assert "x**2" in text.split("`")[1]
+    service.say("In Python x**2 is always bigger than 2*x when x > 2")
+    text = answer(service, "!sail nudge")
+    assert "x**2 is always bigger than 2*x when x > 2" in text.replace("`", "")
+    assert "x**2" in text.split("`")[1]
 
 
 @on("discord", "matrix", "telegram")

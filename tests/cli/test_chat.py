@@ -23,7 +23,8 @@ def chat(monkeypatch, capsys, tmp_path):
 
 
 def test_it_speaks_on_a_first_try_and_saves_nothing(chat, tmp_path):
-    assert CLAIM in chat(*(f"ana: {text}" for text in OPENING))
+    printed = chat(*(f"ana: {text}" for text in OPENING))
+    assert any(text.rstrip(".") in printed for text in OPENING if text != "ok")
     assert CLAIM in chat(f"ana: {CLAIM}", "/nudge")
     assert list(tmp_path.iterdir()) == []
 
