@@ -9,11 +9,13 @@ import os
 import random
 import sqlite3
 import tempfile
+import time
 from contextlib import ExitStack, closing
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
+from statistics import median
 from types import SimpleNamespace
 
 import click
@@ -71,6 +73,19 @@ def committing(db):
     return lambda: [db.execute("INSERT INTO t VALUES ('one short row')") for _ in range(BATCH)]
 
 
+def timed(contenders, size):
+    """Microseconds for one call: the best round's by the clock, and the median round's of CPU."""
+    used = {name: [] for name in contenders}
+
+    def metered(name):
+        start = time.process_time()
+        contenders[name]()
+        used[name].append(time.process_time() - start)
+
+    best = race({name: partial(metered, name) for name in contenders}, rounds=ROUNDS)
+    return {n: [f"{1e6 * each / size:.0f}" for each in (best[n], median(used[n]))] for n in best}
+
+
 @click.command()
 @click.argument("data", type=Path)
 @click.option("--messages", default=1_000_000, help="How long the longer history is.")
@@ -99,22 +114,19 @@ def main(data, messages):
             closing(sqlite3.connect(folder / "bare.db", isolation_level=None))
         )
         runs = {name: observing(judge, stream(chat, HEARD)) for name, judge in judges.items()}
-        heard = race({**runs, "bare": committing(bare)}, rounds=ROUNDS)
-        deleted = race({name: deleting(judge) for name, judge in judges.items()}, rounds=ROUNDS)
-        rows = [
-            (
-                name,
-                f"{1e6 * heard[name] / BATCH:.0f}",
-                f"{(heard[name] - heard['memory']) / heard['bare']:.1f}",
-                f"{1e6 * deleted[name] / DELETIONS:.0f}",
+        heard = timed({**runs, "a bare commit": committing(bare)}, BATCH)
+        deleted = timed({name: deleting(judge) for name, judge in judges.items()}, DELETIONS)
+        sizes = {
+            name: (
                 f"{sum(1 for _ in store.transcripts()):,}",
                 f"{store.path.stat().st_size / 1e6:.0f}" if isinstance(store, SqliteStore) else "",
             )
             for name, store in stores.items()
-        ]
-    header = ("store, history", "message µs", "added commits", "deletion µs", "transcripts", "MB")
+        }
+    blank = ("", "")
+    rows = [(n, *heard[n], *deleted.get(n, blank), *sizes.get(n, blank)) for n in heard]
+    header = ("store, history", "message µs", "CPU", "deletion µs", "CPU", "transcripts", "MB")
     console().print(table(header, rows, labels=1))
-    console().print(f"A bare commit takes {1e6 * heard['bare'] / BATCH:.0f} µs.")
 
 
 if __name__ == "__main__":
