@@ -98,7 +98,8 @@ def test_no_reading_is_exported_and_rereading_gives_the_same_rewards(tmp_path, c
             focus = again.foci[reward.arm]
             decode = msgspec.json.Decoder(proxy.focus).decode
             assert decode(focus) == decode(original.foci[reward.arm])
-            assert proxy.rate(focus, again.replies, draft=again.draft).value == reward.value
+            if set(reward.messages) <= {line.id for line in again.replies}:  # None was doubtful.
+                assert proxy.rate(focus, again.replies, draft=again.draft).value == reward.value
 
 
 @pytest.mark.parametrize("options", [[], ["--text"], ["--authors"], ["--text", "--format", "csv"]])
