@@ -15,6 +15,7 @@ import pytest
 
 from sail_core import Fact, Judge, SailError
 from sail_core.adapters import SqliteStore, open_store
+from sail_core.audit import Log
 from sail_core.judge import Changes, Erasure
 from sail_core.judge.engine.room import Room
 from sail_core.testing.samples import a_line, a_transcript
@@ -187,7 +188,7 @@ def test_a_reader_in_the_bots_own_process_leaves_its_locks_alone(path):
     with SqliteStore(path) as store:
         talk = Talk(store=store)
         talk.chatter(3)
-        open_store(path, readonly=True).close()
+        Log.read(path)
         SqliteStore(path).close()
         subprocess.run([sys.executable, "-c", visit, path], check=True)
         assert Path(f"{path}-wal").exists()  # The visitor deletes it if it thinks itself alone.
@@ -222,6 +223,7 @@ def test_a_read_only_copy_in_a_read_only_folder_opens(path, sealed, beside):
     before = on_disk(copy)
     with SqliteStore(copy, readonly=True) as store:
         assert list(store.events()) == events != []
+    assert list(Log.read(copy).events) == events
     assert on_disk(copy) == before
 
 
