@@ -91,6 +91,16 @@ def test_by_default_half_of_turns_are_held_but_never_a_rooms_first():
     assert 0.43 < sum(fired.held for fired in rest) / len(rest) < 0.57
 
 
+def test_many_short_rooms_still_enter_the_trial():
+    judge = Room(hold=None).judge
+    for room in (Room(judge, str(number)) for number in range(40)):
+        room.provoke()
+        room.say("why?")
+        room.say("is it?")
+    holds = [event.hold for event in judge.events() if isinstance(event, Fired)]
+    assert (set(holds[:10]), set(holds[20:])) == ({0}, {0.25})
+
+
 def test_a_held_turn_uses_up_its_window_and_not_the_cooldown():
     room = Room(settings=Settings(), hold=0.999999)
     for _ in range(16):

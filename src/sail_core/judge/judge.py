@@ -67,7 +67,7 @@ class Options(TypedDict, total=False):
     retention: timedelta
     """How long any message's text is kept: 30 days."""
     hold: float | None
-    """The share of turns held back for the trial. By default half, but never a room's first."""
+    """The share of turns held back for the trial. By default half, after a room's first."""
     seed: int | None
     """Fixes every draw. Without one, a seed is drawn once and kept in the store."""
     policy: Policy

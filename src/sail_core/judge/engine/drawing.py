@@ -22,6 +22,7 @@ from sail_core.theory import AnyMove, Fiber
 M = TypeVar("M", bound=AnyMove)
 
 DEFAULT_HOLD = 0.5
+_MANY_ROOMS = 10
 _QUOTABLE = 8
 """A shorter text can turn up inside a focus by chance."""
 
@@ -104,8 +105,10 @@ def holds(stored: str, line: Line) -> bool:
     return any(msgspec.json.encode(text).decode()[1:-1] in stored for text in texts)
 
 
-def chance_of_holding(rules: Rules[M], room: Room, *, live: bool, invited: bool) -> float:
-    """It is fixed before the coin is tossed, and by nothing that the coin has decided."""
+def chance_of_holding(
+    rules: Rules[M], room: Room, learning: Learning, *, live: bool, invited: bool
+) -> float:
+    """The chance is fixed before the coin is tossed, and is logged with the turn."""
     settings = rules.settings_of(room)
     if not live or settings.mode is Mode.SHADOW:
         return 1.0
@@ -113,7 +116,12 @@ def chance_of_holding(rules: Rules[M], room: Room, *, live: bool, invited: bool)
         return 0.0
     if (chosen := rules.hold if settings.hold is None else settings.hold) is not None:
         return float(chosen)
-    return 0.0 if room.day is None else DEFAULT_HOLD  # A first try should not meet silence.
+    if room.day is not None:
+        return DEFAULT_HOLD
+    # Someone's first try must not meet silence. But where there are many short rooms, nearly every
+    # turn is its room's first, and the trial would never start.
+    is_established = any(account.rooms >= _MANY_ROOMS for account in learning.scope.values())
+    return DEFAULT_HOLD / 2 if is_established else 0.0
 
 
 def draw(

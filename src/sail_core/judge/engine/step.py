@@ -190,7 +190,7 @@ def fire(
     """Draw an arm, toss the coin, and open a window."""
     room, conversation = state.room, state.room.conversation(thread)
     settings = rules.settings_of(room)
-    hold = drawing.chance_of_holding(rules, room, live=live, invited=invited)
+    hold = drawing.chance_of_holding(rules, room, state.learning, live=live, invited=invited)
     try:
         fired, chosen = drawing.draw(
             rules, room, state.learning, fiber, offers, thread=thread, hold=hold
