@@ -208,8 +208,9 @@ class Judge(Generic[M_co]):
         """Close idle windows and erase old text. Call it every minute, and post what it returns."""
         require_aware("now", now)
         rooms = self.store.due(now, now - self.rules.retention)
-        states = self._run_in_each(rooms, c.Tick(now=now), c.Collect())
-        return [follow_up for state in states for follow_up in state.follow_ups]
+        # Follow-ups are taken only afterwards, so that they wait if some room makes this raise.
+        ticked = [state.room for state in self._run_in_each(rooms, c.Tick(now=now))]
+        return [each for room in ticked if room.follow_ups for each in self.follow_ups(room.name)]
 
     def follow_ups(self, room: str) -> list[FollowUp]:
         """Take a room's follow-ups now, without waiting for the next `tick` to return them."""
