@@ -25,11 +25,12 @@ import numpy as np
 
 from benchmarks import corpora
 from sail_core import SAIL, Judge, MemoryStore, Message, Role
-from sail_core.adapters import SqliteStore, read_chat
+from sail_core.adapters import SqliteStore, read_chat, read_course
 from sail_core.bandit import Bandit, Thompson, simulate
 from sail_core.cli.output import console, table
 from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
-from sail_core.rewards import ENGLISH
+from sail_core.judge.store import Changes
+from sail_core.readers import default_reader
 from sail_core.roles import greeter, minder, synthesizer
 
 
@@ -69,14 +70,28 @@ class Inputs:
 
         return self.file(f"pairs{size}.jsonl", write)
 
+    def notes_file(self, points):
+        rows = corpora.rows(self.data / "argkp" / "pairs_dev.jsonl")
+        bullets = islice(dict.fromkeys(f"- {row['a']}\n" for row in rows), points)
+        return self.file(f"notes{points}.md", lambda path: path.write_text("".join(bullets)))
+
+    def typed_file(self, size):
+        lines = (f"{message.author}: {message.text}\n" for message in self.chat(size))
+        return Path(self.file(f"typed{size}.txt", lambda path: path.write_text("".join(lines))))
+
     def database(self, turns):
         def write(path):
             judge = Judge(seed=1, store=MemoryStore(turns=None))
             room = Sandbox(judge, background=dict.fromkeys(GOOD_REPLIES, 0.3))
             for role in islice(cycle(Role), turns):
                 room.play(role)
-            with SqliteStore(path) as store, store.transaction():
-                store.append(judge.events(), judge.store.transcripts())
+            everything = Changes(
+                room=judge.store.room(room.room),
+                events=tuple(judge.events()),
+                records=tuple(judge.store.transcripts()),
+            )
+            with SqliteStore(path) as store, store.transaction(room.room):
+                store.commit(everything)
 
         return self.file(f"log{turns}.db", write)
 
@@ -94,12 +109,28 @@ def forget(inputs, rooms):
     return partial(judge.forget, author="user0")
 
 
-def signals(inputs, size):
-    """Every signal, on each of several repeated patterns."""
+def read_patterns(inputs, size):
+    """The reader, on each of several repeated patterns."""
     texts = [(unit * size)[:size] for unit in ("a", " ", "?", "9", "a ", "so ", "a.", "no, ")]
-    pairwise = (ENGLISH.uptake_score, ENGLISH.has_uptake, ENGLISH.is_echo)
-    functions = [value for value in vars(ENGLISH).values() if callable(value)]
-    return lambda: [f(*[text] * (1 + (f in pairwise))) for f in functions for text in texts]
+    reader = default_reader()
+    return lambda: [reader.read(text) for text in texts * 10]
+
+
+def teach(inputs, points):
+    judge, path = Judge(), inputs.notes_file(points)
+    return lambda: judge.teach("r", read_course(path))
+
+
+def lesson(inputs, size):
+    judge = Judge()
+    judge.teach("0", read_course(inputs.notes_file(200)))
+    return listen(judge, inputs.chat(size, per_room=size))
+
+
+def digest(inputs, size):
+    judge = Judge()
+    judge.catch_up(inputs.chat(size, per_room=size))
+    return partial(judge.digest, "0")
 
 
 def bandit(inputs, steps):
@@ -127,17 +158,22 @@ def with_roles():
 
 # Each prepares a run of some size: a function to call, or the arguments of `sail`.
 FEATURES = {
-    "observe": (10_000, "messages", lambda i, n: listen(Judge(), i.chat(n))),
+    "observe": (1_000, "messages", lambda i, n: listen(Judge(), i.chat(n))),
     "observe, three more roles": (
-        5_000,
+        1_000,
         "messages",
         lambda i, n: listen(Judge(with_roles()), i.chat(n)),
     ),
-    "observe, SQLite": (2_000, "messages", lambda i, n: listen(i.judge_on_disk(), i.chat(n))),
-    "forget an author, SQLite": (100, "rooms", forget),
+    "observe, 200 key points": (1_000, "messages", lesson),
+    "observe, SQLite": (1_000, "messages", lambda i, n: listen(i.judge_on_disk(), i.chat(n))),
+    "forget an author, SQLite": (30, "rooms", forget),
+    "read_course and teach": (40, "bullets", teach),
+    "digest": (1_000, "messages", digest),
     "read_chat": (10_000, "messages", lambda i, n: partial(read_chat, i.chat_file(n))),
-    "sail replay": (10_000, "messages", lambda i, n: ["replay", i.chat_file(n)]),
-    "all text signals, 8 patterns": (100_000, "characters", signals),
+    "sail replay": (1_000, "messages", lambda i, n: ["replay", i.chat_file(n)]),
+    "sail digest": (1_000, "messages", lambda i, n: ["digest", i.chat_file(n)]),
+    "sail chat, piped": (300, "messages", lambda i, n: ["chat", i.typed_file(n)]),
+    "read, 80 repetitive texts": (200, "characters", read_patterns),
     "Bandit": (100_000, "steps", bandit),
     "simulate, 200 runs": (
         1_000,
@@ -174,8 +210,9 @@ def measure(inputs, name, size):
     """Seconds, and peak megabytes."""
     run, whose = FEATURES[name][2](inputs, size), resource.RUSAGE_SELF
     if not callable(run):
+        typed = run.pop().read_bytes() if run[0] == "chat" else b""
         command = [sys.executable, "-m", "sail_core.cli", *run]
-        run = partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True)
+        run = partial(subprocess.run, command, input=typed, stdout=subprocess.DEVNULL, check=True)
         whose = resource.RUSAGE_CHILDREN
     start = time.perf_counter()
     run()
