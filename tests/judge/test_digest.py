@@ -134,13 +134,15 @@ def test_it_names_nobody(lines):
         ("I don't get what oluwaseun said", "I don't get what [name] said"),
         ("Dr. Okafor and Ms Lindqvist lost me", "[name] and [name] lost me"),
         ("does kit_99 or Wren know", "does [name] or [name] know"),
+        ("what will said, and holt's graph", "what [name] said, and [name]'s graph"),
+        ("why will it float?", None),
         ("why did Henry VIII break with Rome?", None),
         ("I don't get what Adam Smith meant by it", None),
         ("what the book says about the matrix", None),
     ],
 )
 def test_names_are_taken_out_but_those_who_are_studied_stay(text, left):
-    people = names_of(["kit_99", "@wren:matrix.org"])
+    people = names_of(["kit_99", "@wren:matrix.org", "Will Holt"])
     assert unnamed(text, people, {"adam", "smith"}) == (left or text)
 
 

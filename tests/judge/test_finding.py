@@ -30,6 +30,7 @@ def test_a_claim_amid_banter_is_raised_only_on_invitation():
         ["ana: Priya said heavier objects always fall faster"],
         ["ana: Mr Okafor says heavier objects always fall faster"],
         [f"ana: @ben {CLAIM}"],
+        ["Will: hi", f"ana: will, {CLAIM}"],
     ],
 )
 def test_a_claim_that_is_withdrawn_or_names_someone_is_not_raised(lines):
@@ -52,8 +53,9 @@ def test_a_stale_claim_is_not_raised():
     assert found(talk, HOW_SURE, invited=True) is None
 
 
-def test_a_name_that_is_a_plain_word_blocks_nothing():
-    talk = listening("The Doctor: ok", "ana: I think the heavier ball always lands first")
+@pytest.mark.parametrize("name", ["The Doctor", "Will", "Maya Ball"])
+def test_a_name_that_is_a_plain_word_blocks_nothing(name):
+    talk = listening(f"{name}: ok", "ana: I think the heavier ball will always land first")
     assert found(talk, HOW_SURE)
 
 

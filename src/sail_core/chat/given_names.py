@@ -1,4 +1,4 @@
-"""Common first names that are not also everyday English words. The list is model-written."""
+"""Common first names. The lists are model-written."""
 
 _NAMES = """
     aaliyah aarav aaron abby abdul abdullah abigail adam aditi aditya adrian ahmad ahmed aidan aiden
@@ -43,4 +43,12 @@ _NAMES = """
     wei wendy william xavier xin yara yasmin yuki yuna yuri yusuf zach zack zain zainab zara zoe
 """
 
+_WORDS = """
+    amber april art ash august autumn bill cliff crystal dawn dot drew faith frank gene grace grant
+    hope iris jade joy june mark max may miles min pat ray rich river rose ruby sky summer sun
+    violet will
+"""
+
 GIVEN_NAMES = frozenset(_NAMES.split())
+"""Those that are not also everyday English words."""
+ALSO_WORDS = frozenset(_WORDS.split())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 
-from sail_core.chat.given_names import GIVEN_NAMES
+from sail_core.chat.given_names import ALSO_WORDS, GIVEN_NAMES
 
 NOBODY = "[name]"
 
@@ -33,16 +33,19 @@ _NOT_NAMES = frozenset(
 
 
 def names_of(authors: Iterable[str]) -> frozenset[str]:
-    """The words by which others might refer to these people, in lower case."""
+    """The words by which others might refer to these people.
+
+    They are in lower case, but for those that may be plain words too, such as "Will" or "Green".
+    """
     names: set[str] = set()
     for author in authors:
         handle = re.split(r"[:@#]", author.casefold().lstrip("@"))[0]
-        words = _WORD.findall(handle)
-        names.update(words if handle.partition(" ")[0] not in _NOT_NAMES else ())
         names.update(GIVEN_NAMES.intersection(re.findall(r"[^\W\d_]+", handle)))
-    # A name such as "A" or "42" cannot be told from a symbol.
-    usable = (name for name in names if len(name) > 2 or name in GIVEN_NAMES)
-    return frozenset(name for name in usable if not name.isdigit()) - _NOT_NAMES
+        for at, word in enumerate(_WORD.findall(handle)):
+            # A name such as "A" or "42" cannot be told from a symbol.
+            if len(word) > 2 and not word.isdigit() and word not in _NOT_NAMES:
+                names.add(word.capitalize() if at or word in ALSO_WORDS else word)
+    return frozenset(names)
 
 
 def words_of(text: str) -> frozenset[str]:
@@ -55,11 +58,11 @@ def names_anyone(text: str, people: Set[str], studied: Set[str] = frozenset()) -
     A first name is not enough by itself, since "George shoots Lennie" is a claim about a novel.
     """
     words = words_of(text)
-    if _MENTION.search(text) or not people.isdisjoint(words):
+    if _MENTION.search(text) or not people.isdisjoint([*words, *_WORD.findall(text)]):
         return True
     if (title := _TITLE.search(text)) and words_of(title[1]).isdisjoint(studied):
         return True
-    given = (words & GIVEN_NAMES) - studied
+    given = {word for word in words - studied if word in GIVEN_NAMES or word.title() in people}
     return bool(given) and any(text[a:b].casefold() in given for a, b in _in_a_persons_place(text))
 
 
@@ -69,15 +72,15 @@ def unnamed(text: str, people: Set[str], studied: Set[str] = frozenset()) -> str
     text = _TITLE.sub(lambda m: NOBODY if words_of(m[1]).isdisjoint(studied) else m[0], text)
     placed = {text[a:b] for a, b in _spans(_SPOKEN_OF, text) if text[a].isupper() and a > 0}
     placed |= {text[a:b] for a, b in _spans(_QUOTED, text)}
+    placed |= {text[a:b] for a, b in _in_a_persons_place(text) if text[a:b].title() in people}
     kept, done = [], 0
     for word in _WORD.finditer(text):
         name, end = word[0].casefold(), word.end()
-        likely = name in GIVEN_NAMES or (
-            word[0] in placed and len(name) > 2 and name not in _NOT_NAMES
-        )
-        if word.start() >= done and (
-            name in people or (likely and name not in studied and not _MONARCH.match(text, end))
-        ):
+        is_surname = name.title() in people and name not in ALSO_WORDS
+        is_placed = word[0] in placed and len(name) > 2 and name not in _NOT_NAMES
+        likely = (name in GIVEN_NAMES or is_surname or is_placed) and name not in studied
+        is_name = name in people or word[0] in people or (likely and not _MONARCH.match(text, end))
+        if is_name and word.start() >= done:
             surname = _SURNAME.match(text, end)
             kept += [text[done : word.start()], NOBODY]
             done = surname.end() if surname else end

@@ -41,7 +41,7 @@ CAVEAT = (
 @course_option
 @click.option("--lesson", is_flag=True, help="Use the livelier pacing for a lesson.")
 @click.option("--context", type=click.IntRange(0), help="Show only N messages before each turn.")
-@click.option("--seed", default=0, show_default=True, help="Fixes the draws.")
+@click.option("--seed", default=1, show_default=True, help="Fixes the draws.")
 @json_option
 def command(
     file: Path | None,

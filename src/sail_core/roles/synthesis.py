@@ -13,7 +13,7 @@ from sail_core.theory import Fiber
 
 _APART = 4
 """Closer than this, in messages, the second point is most likely an answer to the first."""
-_RELATED = 0.55
+_RELATED, _CLEAR = 0.55, 0.9
 
 
 class SynthesizerRole(Enum):
@@ -104,7 +104,8 @@ _PHRASING = Phrasing(
 
 def _close_in_meaning(earlier: Line, later: Line) -> bool:
     first, second = earlier.reading, later.reading
-    return similarity(first, second) >= _RELATED and not contradicts(first, second)
+    are_clear = min(first.clarity, second.clarity) >= _CLEAR
+    return are_clear and similarity(first, second) >= _RELATED and not contradicts(first, second)
 
 
 def synthesizer(
@@ -112,8 +113,8 @@ def synthesizer(
 ) -> Extension[SynthesizerMove]:
     """Speaks when two people have made related points that nobody has connected.
 
-    `related(earlier, later)` decides which lines are related. By default they are close in meaning
-    and do not conflict. It runs under the room's lock, so use the lines' readings and run no model.
+    `related(earlier, later)` decides which lines are related. By default both are clear claims,
+    close in meaning and not in conflict. It runs under the room's lock, so it should run no model.
     """
 
     def advance(noticed: Noticed, line: Line, scene: Scene) -> Noticed:

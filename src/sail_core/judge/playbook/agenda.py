@@ -68,15 +68,20 @@ class Agenda:
         """Whether a text is about one of the key points, rightly or wrongly."""
         return any(similarity(each.reading, reading) >= _NEAR for each in self.points(reading, 1))
 
-    def topic_of(self, reading: Reading) -> Topic | None:
-        """The topic that a text belongs to, by the topic's name or by one of its key points."""
+    def topic_of(self, reading: Reading, *, least: float = 0) -> Topic | None:
+        """The topic that a text belongs to, by the topic's name or by one of its key points.
+
+        Among many key points one is always a little alike by chance, so `least` can ask for more.
+        """
         named = [(each.reading, each) for each in (*self.current[:1], *self.topics.values())]
         for point in self.points(reading, 1):
             name = point.fact.topic or point.fact.subject
             own = Topic(name=name, reading=point.reading)
             named.append((point.reading, self.topics.get(name) or self.subject or own))
         best = max(named, key=lambda pair: similarity(pair[0], reading), default=None)
-        return best[1] if best and on_topic(best[0], reading) else None
+        if best is None or (reading.vector and similarity(best[0], reading) < least):
+            return None
+        return best[1] if on_topic(best[0], reading) else None
 
     def main_points(self, topic: Topic, most: int = 8) -> list[KeyPoint]:
         """A topic's own key points or, if it has none, those that are nearest to it."""

@@ -7,7 +7,7 @@ from sail_core.chat.line import Line
 from sail_core.chat.names import names_of, words_of
 from sail_core.chat.reading import Reading
 from sail_core.rewards.acts import LIKELY, Act, chance
-from sail_core.rewards.relations import answers, contradicts, similarity, supports
+from sail_core.rewards.relations import answers, contradicts, similarity
 
 _REACH = 4
 """How many lines later a remark can still be taken for a response, with nothing else to link it."""
@@ -15,11 +15,12 @@ _SAME_MATTER = 0.4
 _OPEN_ENDED = re.compile(r"(?:^|[,.:] )(?:so |but )?(?:why|how|what|where|when|which|who)\b", re.I)
 _CONCEDES = re.compile(r"\b(?:you['’]?re|you are|ur|u r) (?:\w+ )?right\b(?<!not right)", re.I)
 _COMES_ROUND = re.compile(
-    r"(?:(?:ok|okay|oh+|ah+|yeah),? )*(?:fine|fair|good point|i see|my bad|makes sense|got it|ohh+)\b"
-    r"(?!.*\bbut\b)",
+    r"(?:(?:ok|okay|oh+|ah+|yeah),? )*"
+    r"(?:fine|fair|good point|i see|my bad|makes sense|got it|ohh+)\b(?!.*\bbut\b)",
     re.I,
 )
-_SURE = 0.7
+_POSSIBLE, _AGREED, _SURE = 0.3, 0.6, 0.7
+_LIMITS = frozenset({"not", "only"})
 _DISSENT = frozenset({"opens-no", "opens-but", "disagree", "actually", "unless"})
 
 
@@ -38,7 +39,8 @@ def is_idle(line: Line) -> bool:
 
 def is_withdrawn(line: Line, later: Sequence[Line]) -> bool:
     """Whether its writer took it back, changed their mind, or said that it is solved."""
-    if later and later[0].author == line.author and "opens-no" in later[0].reading.gist.cues:
+    after = later[0].reading if later and later[0].author == line.author else Reading()
+    if after.objects and "opens-no" in after.gist.cues:
         return True
     moved_on = False
     for each in later:
@@ -69,16 +71,14 @@ def opponent(line: Line, later: Sequence[Line]) -> int | None:
             adjacent &= not each.asks
             continue
         # "No it doesn't" shares nothing with what it denies, so only its place can link the two.
-        linked = each.reply_to == line.id or (adjacent and at < _REACH and each.reply_to is None)
+        placed = adjacent and at < _REACH and each.reply_to is None and each.author not in allies
+        responds = bool(line.reading.claim) and (placed or each.reply_to == line.id)
         if _sides_with(each.reading):
             allies.add(each.author)
-        elif line.reading.claim or each.reading.claim:
-            if linked and _denies(line.reading, each.reading):
-                return at
-            alike = at < 2 * _REACH and has_substance(each) and _is_nearest(line, later[:at], each)
-            responds = linked and line.reading.claim and each.author not in allies
-            if (responds or alike) and _conflict(line.reading, each.reading, bool(responds)):
-                return at
+        elif (responds or (at < 2 * _REACH and _is_about(line, each, later[:at]))) and _conflict(
+            line.reading, each.reading, responds=responds
+        ):
+            return at
         adjacent &= not (each.asks or has_substance(each) or is_idle(each))
     return None
 
@@ -89,21 +89,23 @@ def _sides_with(reading: Reading) -> bool:
     return reading.retracts or ((reading.agrees or "opens-yes" in cues) and "but" not in cues)
 
 
-def _conflict(earlier: Reading, later: Reading, responds: bool) -> bool:
-    """Two statements on one matter often differ without conflict, so we want more of a sign."""
-    dissents = responds or later.objects or not _DISSENT.isdisjoint(later.gist.cues)
-    return chance(Act.CONTRADICTS, earlier, later) >= (LIKELY if dissents else _SURE)
+def _conflict(earlier: Reading, later: Reading, *, responds: bool) -> bool:
+    """Statements often differ without conflict, so the bar is lower if the words show dissent."""
+    said, cues = {*earlier.gist.cues}, {*later.gist.cues}
+    if "opens-so" in cues and cues.isdisjoint(_DISSENT):
+        return False  # "And ..." or "so ..." carries the thought on.
+    against = chance(Act.CONTRADICTS, earlier, later)
+    if not (later.objects or cues & _DISSENT or (responds and (cues - said) & _LIMITS)):
+        return against >= _SURE
+    if responds and "not" not in said:  # To a negative claim, "no they don't" is assent.
+        return against >= _POSSIBLE and chance(Act.SUPPORTS, earlier, later) < _AGREED
+    return against >= LIKELY
 
 
-def _denies(claim: Reading, reply: Reading) -> bool:
-    """Whether a reply is a short objection. To a negative claim, "no they don't" is assent."""
-    is_short = len(reply.gist.terms) <= 3 and reply.objects
-    return is_short and "not" not in claim.gist.cues and not supports(claim, reply)
-
-
-def _is_nearest(line: Line, between: Sequence[Line], response: Line) -> bool:
+def _is_about(line: Line, response: Line, between: Sequence[Line]) -> bool:
     """Whether a response is about this line, more than about anyone else's since."""
-    if not _on_one_matter(line, response):
+    has_a_claim = line.reading.claim or response.reading.claim
+    if not (has_a_claim and has_substance(response) and _on_one_matter(line, response)):
         return False
     others = (each for each in between if each.author != response.author and not each.asks)
     return line is max((line, *others), key=lambda x: similarity(x.reading, response.reading))
@@ -154,6 +156,5 @@ def _responds(question: Line, line: Line, *, place: int) -> bool:
     likeness = similarity(question.reading, reading)
     if has_substance(line) and likeness >= (0.25 if place == 0 else 0.5):
         return True
-    return likeness >= (0.1 if place < _REACH - 1 else _SAME_MATTER) and answers(
-        question.reading, reading
-    )
+    is_related = likeness >= (0.1 if place < _REACH - 1 else _SAME_MATTER)
+    return is_related and answers(question.reading, reading)

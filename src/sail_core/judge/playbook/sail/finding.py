@@ -14,7 +14,7 @@ RECENT = 6
 OVERLOOKED = 3
 """A question has been passed over once this many messages have followed it."""
 
-_CRITICAL = 0.9
+_WEIGHTY = 0.9
 _REASON = re.compile(r"\b(?:because|bc|cuz|coz|due to|that['’]?s why)\b", re.I)
 _SECOND_CLAUSE = re.compile(
     r"(?:\S+ ){3}(?:(?<=[,;:.–—-] )\w|(?:since|so|as|cause|cos|to|by|which)\b)|(?:\S+ ){14}", re.I
@@ -22,8 +22,12 @@ _SECOND_CLAUSE = re.compile(
 
 
 def belief(scene: Scene) -> Claim | None:
-    """The claim that is most worth raising."""
-    return next(iter(_live_claims(scene)), None)
+    """The best claim that the whole room should stop for: a very clear one, or a key point's."""
+    for claim in _live_claims(scene):
+        reading = claim.line.reading
+        if scene.invited or reading.clarity >= _WEIGHTY or scene.agenda.is_key(reading):
+            return claim
+    return None
 
 
 def thesis_to_explain(scene: Scene) -> Thesis | None:
@@ -41,7 +45,7 @@ def thesis_to_test(scene: Scene) -> Thesis | None:
 
     While this scheduled move is due, the asker has no other. So it has a focus whenever they do.
     """
-    if claim := belief(scene):
+    if claim := next(iter(_live_claims(scene)), None):
         return Thesis(text=claim.text, sources=claim.sources)
     if (point := key_point(scene)) and (topic := scene.agenda.topic_of(point.reading)):
         return Thesis(topic=topic.name, reading=topic.reading)
@@ -60,10 +64,7 @@ def critical_feature(scene: Scene) -> Feature | None:
     choice = two_options(scene)
     if choice and choice.second and claim.line in choice.sources:
         return Feature(point=choice.first, rival=choice.second, sources=choice.sources)
-    # To mark a point is to say that it matters, so a doubtful one is left to the asker.
-    reading = claim.line.reading
-    matters = scene.invited or reading.clarity >= _CRITICAL or scene.agenda.is_key(reading)
-    return Feature(point=claim.text, sources=claim.sources) if matters else None
+    return Feature(point=claim.text, sources=claim.sources)
 
 
 def two_options(scene: Scene) -> Choice | None:
@@ -96,20 +97,16 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
         return []
     ranked = []
     for age, line in enumerate(reversed(recent)):
-        if _is_welcome(line, line.reading.claim, scene) and (claim := scene.claim(line)):
-            ranked.append(
-                (scene.agenda.is_key(line.reading), line.reading.clarity - age / 20, claim)
-            )
+        if _is_welcome(line, scene) and (claim := scene.claim(line)):
+            is_key = scene.agenda.is_key(line.reading)
+            ranked.append((is_key, line.reading.clarity - age / 20, claim))
     return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
 
 
-def _is_welcome(line: Line, claim: str | None, scene: Scene) -> bool:
-    """Whether the room would want a claim brought up, unasked, at this moment."""
-    if claim is None or scene.invited:
-        return claim is not None
-    return (
-        manners.stands_alone(claim)
-        and manners.opens_its_message(claim, line)
+def _is_welcome(line: Line, scene: Scene) -> bool:
+    """Whether the room would want a line's claim brought up at this moment."""
+    return scene.invited or (
+        manners.may_quote(line, scene)
         and manners.is_before_the_group(line, scene)
         and manners.is_still_in_the_air(line, scene)
     )
@@ -129,24 +126,26 @@ def _is_explained(line: Line, scene: Scene) -> bool:
 
 
 def _dispute(scene: Scene) -> Choice | None:
-    recent = scene.recent(2 * RECENT)
+    recent = scene.recent(2 * RECENT if scene.invited else RECENT)
     if not (any(line.reading.claim for line in recent) and _may_teach(scene)):
         return None
     for start in reversed(range(len(recent) - 1)):
         first, later = recent[start], recent[start + 1 :]
         if first.asks or not has_substance(first) or (at := opponent(first, later)) is None:
             continue
-        second, after = later[at], later[at + 1 :]
-        is_live = (scene.invited or len(after) < RECENT) and second.id not in scene.quoted
-        if not is_live or is_settled(first, later, at):
+        second = later[at]
+        is_live = scene.invited or manners.is_still_in_the_air(second, scene)
+        if not is_live or second.id in scene.quoted or is_settled(first, later, at):
             continue
         one, other = (
-            scene.fit_to_quote(line, claim) if _is_welcome(line, claim, scene) else None
-            for line, claim in ((first, first.reading.claim), (second, second.reading.claim))
+            scene.fit_to_quote(line, line.reading.claim)
+            if scene.invited or manners.may_quote(line, scene)
+            else None
+            for line in (first, second)
         )
         if one:
             return Choice(first=one, second=other or "", sources=(second, first))
-        if other:
+        if other and (scene.invited or second.reading.objects):
             return Choice(first=other, second="", sources=(first, second))
     return None
 

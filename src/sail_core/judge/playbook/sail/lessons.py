@@ -9,7 +9,7 @@ from sail_core.judge.playbook.sail.manners import is_breaking_up
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
 from sail_core.rewards import Drift, Recall, Thesis
-from sail_core.rewards.relations import on_topic, recalls, sketch
+from sail_core.rewards.relations import on_topic, recalls, similarity, sketch
 
 ON_SCREEN = 10
 """An answer must be further back than this before recalling it takes any effort."""
@@ -20,6 +20,8 @@ ADRIFT = 6
 
 _SITTING = timedelta(hours=1)
 """A room that last worked longer ago than this has not drifted. Its lesson is over."""
+_FAINTLY, _CLEARLY, _BEYOND_DOUBT = 0.12, 0.4, 0.5
+"""How alike a line and a topic are."""
 _STEERED = "back to the topic"
 
 
@@ -79,20 +81,20 @@ def _neglected(scene: Scene) -> Topic | None:
         return scene.agenda.current[0]
     if sum(is_idle(line) or has_substance(line) for line in latest) < ADRIFT - 2:
         return None
-    if any(_topic_of(line, scene) for line in reversed(latest)) or is_breaking_up(scene):
-        return None
     work = [(at, topic) for at, line in enumerate(earlier) if (topic := _topic_of(line, scene))]
-    if not work:
+    if not work or (len(work) == 1 and not _topic_of(earlier[work[0][0]], scene, _BEYOND_DOUBT)):
         return None
     last, topic = work[-1]
-    reminded = _STEERED in scene.raised and scene.heard - scene.raised[_STEERED] < len(lines) - last
+    if _STEERED in scene.raised and scene.heard - scene.raised[_STEERED] < len(lines) - last:
+        return None
     # A topic's name and notes do not cover all that belongs to it, so its own talk counts too.
-    follows_on = any(
-        on_topic(earlier[at].reading, line.reading)
-        for line in filter(has_substance, latest)
-        for at, _ in work
+    keeps_to_it = (
+        _topic_of(line, scene, 0)
+        or similarity(topic.reading, line.reading) >= _FAINTLY
+        or any(on_topic(earlier[at].reading, line.reading) for at, _ in work)
+        for line in filter(scene.is_work, latest)
     )
-    if reminded or follows_on:
+    if any(keeps_to_it) or is_breaking_up(scene):
         return None
     current = scene.agenda.current
     return topic if topic in current or not current else current[0]
@@ -113,5 +115,5 @@ def steering(focus: Thesis | Drift) -> str | None:
     return _STEERED if focus.topic else None
 
 
-def _topic_of(line: Line, scene: Scene) -> Topic | None:
-    return scene.agenda.topic_of(line.reading) if scene.is_work(line) else None
+def _topic_of(line: Line, scene: Scene, least: float = _CLEARLY) -> Topic | None:
+    return scene.agenda.topic_of(line.reading, least=least) if scene.is_work(line) else None

@@ -19,38 +19,34 @@ _PLAIN = 0.85
 _LEANS_ON_ITS_PLACE = re.compile(
     r"""\A(?: since | because | cause | considering | as | which | or | unless | to | like
             | example | fine | not | does(?!\ not\ matter) | think | you(?:\ are|['’]re|\ said)
-            | both\ are | that | this | they | these | those | it\b(?!.*\bto\b) )\b
+            | (?:would|is|does)n['’]?t | both\ are | that | this | they | these | those
+            | it\b(?!.*\bto\b) )\b
         | \A\S+\ (?:because|(?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to))
-        | \b(?: i(?:['’]?[mdv]|ve)?(?=\ [a-z])(?<!the\ i)(?!\ (?:is|and|card|has)\b) )
-        | \b(?: me | my | your )\b | \.\.\.""",
+        | \.\.\.""",
     re.IGNORECASE | re.VERBOSE,
 )
+# The letter in "the i and the j" or "i is odd" is no pronoun.
+_PERSONAL = re.compile(
+    r"\b(?:i['’]?(?:m|d|ve)|(?<!the )i(?= (?!(?:is|and|has)\b)[a-z])|me|my|your)\b", re.IGNORECASE
+)
 _PROBES = re.compile(
-    r"""(?:\A|[.!?]\ +) (?:(?:but|so|and|ok|well|wait|hmm|actually),?\ )*
-        ( (?:what\ about|can|will|would|do|does|should|could|is|are)(?:n['’]?t)?\ [^.?!]+\?
-        | (?:what\ if|why|how)\ [^.?!]+\?? ) \W*\Z""",
+    r"""(?:\A|[.!?]\ +|,\ but\ ) (?:(?:but|so|and|ok|well|wait|hmm|actually|though),?\ )*
+        ( (?:can|will|would|do|does|should|could|is|are)(?:n['’]?t)?\ [^.?!]+\?
+        | (?:what|why|how)\ [^.?!]+(?:\?|\Z) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HOUSEKEEPING = re.compile(
-    r"\b(?:(?:did|do|are) (?:you|u)|any(?:one|body)|every(?:one|body)|guys|agree\w*|we all|submit)\b",
+    r"\b(?:(?:did|do|are|about) (?:you|u)|(?:any|every)(?:one|body)|guys|(?:we|you) all"
+    r"|agree\w*|submit|answer)\b",
     re.IGNORECASE,
 )
 _FAREWELL = re.compile(
     r"""\b(?: (?:good)?bye | cya | gtg | g2g | ttyl | see\ (?:you|ya|u)(?!\ (?:are|can|have|need))
         | good\ (?:luck|night) | (?:have\ to|gotta|got\ to)\ (?:go|run)(?!\ (?:with|to|through))
-        | thanks?\ (?:you\ )?(?:all|everyone) | ready\ to\ submit | done\ for\ today )\b""",
+        | thanks?\ (?:you\ )?(?:all|everyone) | done\ for\ today
+        | ready\ to\ submit | submitting | (?:my|our)\ final\ answer )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-
-
-def stands_alone(words: str) -> bool:
-    """Whether a quotation is short, and makes sense away from its writer and its place."""
-    return len(words) <= _LONGEST and not _LEANS_ON_ITS_PLACE.search(words)
-
-
-def opens_its_message(claim: str, line: Line) -> bool:
-    """A later sentence of a message often leans on an earlier one."""
-    return len(line.text.partition(claim[:20])[0].split()) <= _OPENING
 
 
 def is_being_helped(question: Line, scene: Scene) -> bool:
@@ -60,10 +56,19 @@ def is_being_helped(question: Line, scene: Scene) -> bool:
     return others_first[1:2] == [question.author] or scene.once(_is_help_desk)
 
 
+def may_quote(line: Line, scene: Scene) -> bool:
+    """Whether a line's claim can be put to the room, when there is reason to."""
+    claim = line.reading.claim
+    if claim is None or line.asks or not _is_impersonal(claim) or _LEANS_ON_ITS_PLACE.search(claim):
+        return False
+    # A later sentence of a message often leans on an earlier one.
+    opens = len(line.text.partition(claim[:20])[0].split()) <= _OPENING
+    return opens and not scene.once(_is_help_desk)
+
+
 def is_before_the_group(line: Line, scene: Scene) -> bool:
     """Whether a claim is a position in a discussion, and not one person's help for another."""
-    is_clear = line.reading.clarity >= _CLEAR or scene.agenda.is_key(line.reading)
-    if line.asks or not is_clear or scene.once(_is_help_desk):
+    if line.reading.clarity < _CLEAR and not scene.agenda.is_key(line.reading):
         return False
     nearby = [each for each in scene.recent(_NEARBY) if each is not line and has_substance(each)]
     statements = [each for each in nearby if not each.asks]
@@ -93,11 +98,15 @@ def probe(line: Line, scene: Scene) -> str | None:
     found = _PROBES.search(line.text.strip())
     if not found or line.reading.substance < 0.9 or not sketch(found[1]).gist.terms:
         return None
-    if _HOUSEKEEPING.search(found[1]) or not stands_alone(found[1]):
+    if _HOUSEKEEPING.search(found[1]) or not _is_impersonal(found[1]):
         return None
     statements = (each for each in scene.recent(2 * _NEARBY) if not each.asks)
     debaters = {each.author for each in statements if has_substance(each)}
     return found[1] if len(debaters) >= 2 else None
+
+
+def _is_impersonal(words: str) -> bool:
+    return len(words) <= _LONGEST and not _PERSONAL.search(words)
 
 
 def _is_help_desk(scene: Scene) -> bool:
