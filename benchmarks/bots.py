@@ -1,6 +1,6 @@
 """How long the runner blocks the event loop with 1,000 busy rooms, and how full its queues get.
 
-python -m benchmarks.bots [--rooms 1000] [--seconds 40] [--no-freeze]
+python -m benchmarks.bots [--rooms 1000] [--seconds 20] [--no-freeze]
 """
 
 import argparse
@@ -89,8 +89,8 @@ async def load(judge, texts, *, rooms, rate, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rooms", type=int, default=1000)
-    parser.add_argument("--seconds", type=float, default=40)
-    parser.add_argument("--rates", type=int, nargs="+", default=[0, 100, 10_000])
+    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--rates", type=int, nargs="+", default=[0, 100, 1000, 10_000])
     parser.add_argument("--no-freeze", action="store_true", help="skip gc.freeze()")
     options = parser.parse_args()
     logging.getLogger("sail_core.bots").setLevel(logging.ERROR)
