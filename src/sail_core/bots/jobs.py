@@ -14,7 +14,7 @@ MAX_WAITING = 200
 """How many jobs a room holds before it drops those that are not urgent."""
 
 MAX_WAITING_WHEN_BUSY = 10
-"""The same, while all rooms together hold `BUSY` jobs. A great heap would slow the whole program."""
+"""The same, while all rooms together hold `BUSY` jobs. A large heap slows the whole program."""
 
 BUSY = 5000
 
