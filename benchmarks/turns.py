@@ -15,7 +15,7 @@ from unittest.mock import patch
 import click
 
 from benchmarks import corpora
-from sail_core import SAIL, Judge, MemoryStore
+from sail_core import LESSON, SAIL, Judge, MemoryStore
 from sail_core.cli.output import console, plain, table
 from sail_core.judge import Scored
 from sail_core.judge.engine import step
@@ -73,7 +73,7 @@ def in_context(messages, at, turn):
 def main(data, aside, sample):
     model = default_reader()
     reader = SimpleNamespace(name=model.name, read=cache(model.read))
-    rates, arms, shown = [], [], []
+    rates, arms, shown, spare = [], [], [], []
     for name, messages in chats(data, aside).items():
         _, turns, seconds = play(messages, reader)
         _, unheld, _ = play(messages, reader, hold=0)
@@ -82,6 +82,10 @@ def main(data, aside, sample):
             (name, len(messages), len(turns), f"{per_100:.2f}", len(unheld), f"{cost:.0f}")
         )
         shown += [(name, messages, at, turn) for at, turn in unheld]
+        if sample:
+            lively = play(messages, reader, hold=0, settings=LESSON)[1]
+            taken = {(turn.room, turn.about) for _, turn in unheld}
+            spare += [(name, messages, at, t) for at, t in lively if (t.room, t.about) not in taken]
         if name == "DeliData":
             counts = Counter(turn.fired.arm for _, turn in turns)
             silent = backgrounds(play(messages, reader, hold=1)[0])
@@ -90,7 +94,10 @@ def main(data, aside, sample):
     out.print(table(("chat", "messages", "turns", "per 100", "hold=0", "finding, µs"), rates))
     out.print(table(("DeliData", "share of turns", "background (windows)"), arms))
     if sample:
-        chosen = random.Random(5).sample(shown, min(SAMPLE, len(shown)))
+        # If default pacing gives too few turns, a lesson's pacing makes up the number.
+        shuffled = random.Random(5).sample
+        chosen = [*shuffled(shown, len(shown)), *shuffled(spare, len(spare))][:SAMPLE]
+        print(f"{min(len(shown), SAMPLE)} of the {len(chosen)} sampled turns had default pacing.")
         blocks = (
             f"## {n} ({name})\n{in_context(*rest)}" for n, (name, *rest) in enumerate(chosen, 1)
         )

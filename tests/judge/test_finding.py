@@ -111,6 +111,13 @@ def test_a_question_is_raised_only_while_it_is_open(reply, fields, is_open):
     assert (drift and drift.question) == (QUESTION if is_open else None)
 
 
+def test_a_question_amid_banter_is_raised_only_on_invitation():
+    talk = listening(*(f"ben: {line}" for line in BANTER), f"ana: {QUESTION}")
+    talk.chatter(5)
+    assert found(talk, STEER) is None
+    assert found(talk, STEER, invited=True).question == QUESTION
+
+
 @pytest.mark.parametrize(("text", "speaks"), [(QUESTION, True), (CLAIM, False)])
 def test_only_an_open_question_breaks_a_silence(text, speaks):
     talk = Talk(settings=Settings())

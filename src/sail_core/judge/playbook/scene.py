@@ -68,7 +68,15 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def is_working(self) -> bool:
         """Whether the latest messages work on some subject, and are not mostly banter."""
-        lines = self.recent(_CONTEXT)
+        return self._are_work(self.recent(_CONTEXT))
+
+    def was_working(self, line: Line) -> bool:
+        """Whether the conversation was working when this line was said."""
+        until = len(self.lines) - len(self.after(line))
+        lines = self.lines[:until][-_CONTEXT:]
+        return self._are_work(tuple(each for each in lines if line.at - each.at < STALE))
+
+    def _are_work(self, lines: tuple[Line, ...]) -> bool:
         others = [line for line in lines if not self.is_work(line)]
         return 2 * (len(lines) - len(others)) > sum(map(is_idle, others))
 

@@ -151,14 +151,19 @@ def _dispute(scene: Scene) -> Choice | None:
 
 
 def _overlooked(scene: Scene) -> Drift | None:
-    """Someone's question on the subject is work in itself, whatever has been said since."""
     lines = scene.recent(3 * RECENT)
     for line in reversed(lines if scene.quiet or scene.invited else lines[:-OVERLOOKED]):
         if not line.asks or line.id in scene.quoted or line.id in scene.answered:
             continue
         question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
-        if question and not is_answered(line, scene.after(line)):
-            is_wanted = scene.quiet or scene.invited or not manners.is_being_helped(line, scene)
-            if is_wanted:
-                return Drift(question=question, sources=(line,))
+        if question and _is_wanted(line, scene) and not is_answered(line, scene.after(line)):
+            return Drift(question=question, sources=(line,))
     return None
+
+
+def _is_wanted(question: Line, scene: Scene) -> bool:
+    """Banter after a question is a reason to raise it. Banter before it is a reason not to."""
+    if scene.invited:
+        return True
+    belongs = scene.was_working(question) or scene.agenda.is_key(question.reading)
+    return belongs and (scene.quiet or not manners.is_being_helped(question, scene))
