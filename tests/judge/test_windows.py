@@ -101,6 +101,14 @@ def test_many_short_rooms_still_enter_the_trial():
     assert (set(holds[:10]), set(holds[20:])) == ({0}, {0.25})
 
 
+def test_a_room_with_few_moments_to_speak_holds_fewer_of_them():
+    room = Room(hold=None)
+    for _ in range(2):
+        room.chatter(120)
+        room.say(CLAIM)
+    assert [fired.hold for fired in room.events(Fired)] == [0, pytest.approx(1 / 6)]
+
+
 def test_a_held_turn_uses_up_its_window_and_not_the_cooldown():
     room = Room(settings=Settings(), hold=0.999999)
     for _ in range(16):

@@ -23,6 +23,8 @@ M = TypeVar("M", bound=AnyMove)
 
 DEFAULT_HOLD = 0.5
 _MANY_ROOMS = 10
+_SPARSE = 100
+"""A room with more messages than this for each turn holds fewer of its turns."""
 _QUOTABLE = 8
 """A shorter text can turn up inside a focus by chance."""
 
@@ -117,7 +119,9 @@ def chance_of_holding(
     if (chosen := rules.hold if settings.hold is None else settings.hold) is not None:
         return float(chosen)
     if room.day is not None:
-        return DEFAULT_HOLD
+        # Where moments to speak are rare, a held one is not soon made up for.
+        is_sparse = room.heard > _SPARSE * sum(room.fires.values())
+        return DEFAULT_HOLD / 3 if is_sparse else DEFAULT_HOLD
     # Someone's first try must not meet silence. But where there are many short rooms, nearly every
     # turn is its room's first, and the trial would never start.
     is_established = any(account.rooms >= _MANY_ROOMS for account in learning.scope.values())
