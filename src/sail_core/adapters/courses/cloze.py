@@ -19,7 +19,7 @@ _ASIDES = frozenset(
     {"which", "so", "but", "while", "whereas", "although", "e.g", "i.e", "eg", "ie"}
 )
 _NAMING = frozenset({"called", "termed", "named"})
-_OPERATOR = re.compile(r"[`*^/+=\\]")
+_OPERATOR = re.compile(r"[`*^/+=\\\d]")
 _VERB_ENDING = re.compile(r"(?:[lf]ies|[iy][sz]es|[^o]ens)$")
 _FIGURE = re.compile(r"[~≈$£€-]?\d")
 _OPENERS = w.PREPOSITIONS | w.DETERMINERS

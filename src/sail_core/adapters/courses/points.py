@@ -129,7 +129,8 @@ def _facts(entry: Entry, text: str, place: Place, siblings: list[str]) -> Iterat
             for number, sentence in enumerate(_SENTENCE_END.split(text)):
                 leans = number > 0 and sentence.split()[0].lower() in words.PRONOUNS
                 is_claim = not sentence.endswith(("?", ":")) and len(sentence) <= _MAX_LINE
-                if is_claim and not (leans or words.ADMIN_LINE.search(sentence)):
+                is_aside = words.ADMIN_LINE.search(sentence) or words.ADVICE.search(sentence)
+                if is_claim and not (leans or is_aside):
                     yield place.fact(_cut(sentence, stressed), sentence)
         case Kind.BULLET if not text.endswith(("?", ":")):
             yield _bullet(entry, text, stressed, place, siblings)

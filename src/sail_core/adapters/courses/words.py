@@ -91,7 +91,8 @@ _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _IN_HISTORY = r".*\b1\d\d\d\b"
 ADMIN_LINE = re.compile(
     rf"""\b(?: homework | hw\d* | office\ hours | problem\ sets? | psets? | worksheets? | handouts?
-            | midterm(?!\ election) | moodle | next\ (?:week|lesson|lecture) | (?:last|this)\ week
+            | midterm(?!\ election) | moodle | next\ (?:week|lesson|lecture|session)
+            | (?:last|this)\ week
             | (?:quiz|week|assignment)\ \d+ | field\ trip | group\ project | permission\ slips?
             | (?:posted|uploaded|available)\ (?:on|to)\ (?:canvas|blackboard|teams|the\ portal)
             | no\ (?:class|lecture|lab|lesson) | (?:in|to|before|after)\ (?:class|lecture)(?!\ \w)
@@ -111,4 +112,12 @@ ADMIN_LINE = re.compile(
                 | assignment | (?:last\ )?updated | author | tags )\ ?: )""",
     re.I | re.X,
 )
+ADVICE = re.compile(
+    r"""\b(?: I\ [a-z]+(?<!\ is)(?<!\ was)(?<!\ and) | [Mm]y | your(?:self)? | [Ee]xaminers?
+            | (?:this|last)\ (?:year|term) )\b
+        | ^(?: Above | Below | Here | Think | Keep | Do | Don't | Try | Make | Ask | Look )\b
+          (?!\ (?:about\ )?\d)""",
+    re.X,
+)
+"""Prose is often a teacher's aside to the reader, where a bullet is meant to be learned."""
 ADMIN_COLUMN = re.compile(r"week|wk|due|due date|deadline|readings?|assignment|assessment", re.I)

@@ -68,17 +68,19 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def is_working(self) -> bool:
         """Whether the latest messages work on some subject, and are not mostly banter."""
-        return self._are_work(self.recent(_CONTEXT))
+        return self._are_work(self.recent(len(self.lines)))
 
     def was_working(self, line: Line) -> bool:
         """Whether the conversation was working when this line was said."""
         until = len(self.lines) - len(self.after(line))
-        lines = self.lines[:until][-_CONTEXT:]
+        lines = self.lines[:until]
         return self._are_work(tuple(each for each in lines if line.at - each.at < STALE))
 
     def _are_work(self, lines: tuple[Line, ...]) -> bool:
-        others = [line for line in lines if not self.is_work(line)]
-        return 2 * (len(lines) - len(others)) > sum(map(is_idle, others))
+        # The longer view keeps one earnest remark in a casual room from passing for a discussion.
+        kinds = [1 if self.is_work(line) else -is_idle(line) for line in lines]
+        spans = (2, kinds[-_CONTEXT:]), (3, kinds)
+        return all(odds * span.count(1) > span.count(-1) for odds, span in spans)
 
     def is_work(self, line: Line) -> bool:
         """A line with no text had a reader with no model, so only the owner's words can tell."""
