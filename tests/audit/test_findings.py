@@ -124,6 +124,14 @@ def test_rescoring_counts_what_it_cannot_read(short_log):
     assert other.unreadable + other.rescored == rewards
 
 
+def test_a_reward_for_a_withheld_reply_is_not_rescored_without_it(short_log):
+    fired, scored = short_log.events[:2]
+    reward = msgspec.structs.replace(scored.rewards[0], value=0.5, messages=("withheld",))
+    events = fired, msgspec.structs.replace(scored, rewards=(reward,))
+    found = rescore(Log(events, short_log.transcripts.values()), PLAYBOOK)
+    assert (found.changes, found.unreadable) == ((), 1)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"), [({"arm": "x"}, "not an option"), ({"hold": 2}, "outside 0 to 1")]
 )

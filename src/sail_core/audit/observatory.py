@@ -30,7 +30,7 @@ class Rescoring(Struct, frozen=True, kw_only=True):
     rescored: int
     without_transcript: int
     unreadable: int
-    """The playbook has no such arm, or its proxy reads another kind of focus."""
+    """The playbook has no such arm, its proxy reads another focus, or the reply was withheld."""
     changes: tuple[Change, ...]
 
 
@@ -48,7 +48,9 @@ def rescore(log: Log, playbook: Playbook[AnyMove]) -> Rescoring:
             continue
         for old in event.rewards:
             proxy, focus = proxies.get((event.role, old.arm)), words.foci.get(old.arm)
-            if proxy is None or focus is None:
+            # A reply that the screen withheld can earn a reward, and is not in the transcript.
+            whole = {line.id for line in words.replies}.issuperset(old.messages)
+            if proxy is None or focus is None or not whole:
                 unreadable += 1
                 continue
             try:

@@ -118,7 +118,7 @@ def rescore_windows(path: str, playbook: Playbook[Any], as_json: bool) -> None:
         console().print(table(("turn", "arm", "why now", "was", "now"), rows, labels=3))
     click.echo(
         f"Rewards rescored: {found.rescored:,}. Changed: {len(rows):,}. "
-        f"No text left: {found.without_transcript:,}. No readable focus: {found.unreadable:,}."
+        f"No text left: {found.without_transcript:,}. Unreadable: {found.unreadable:,}."
     )
 
 
