@@ -113,7 +113,7 @@ def _waiting(audit: Audit) -> Summary:
         more = count(roughly(wait.spoken), "more time")
         step = f"Keep it running. Expect an answer once it has spoken roughly {more}{pace}."
     elif audit.turns < 10:
-        step = "Keep it running. An answer usually takes between 30 and 130 spoken turns."
+        step = "Keep it running. An answer usually takes between 30 and 120 spoken turns."
     elif audit.held == audit.turns:
         answer = "This log cannot tell: the bot has never spoken."
         step = "Take it out of shadow mode, so that there is something to compare with silence."
