@@ -115,6 +115,13 @@ def test_a_bare_confusion_takes_the_topic_of_the_line_before(lines):
     ]
 
 
+def test_a_puzzled_noise_is_no_confusion():
+    talk = room()
+    for text in ("the Calvin cycle turns carbon dioxide into sugar", "?", "huh"):
+        talk.say(text, text[:3])
+    assert not talk.judge.digest("r")
+
+
 def test_it_names_nobody(lines):
     talk = room()
     talk.say("hello", "Zephyrine Holt")

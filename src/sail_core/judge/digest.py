@@ -11,6 +11,7 @@ from sail_core.judge.engine.notes import Matter, Note, notes_on
 from sail_core.judge.engine.room import MAX_LINES, Room
 from sail_core.judge.playbook.agenda import Agenda
 from sail_core.judge.playbook.phrasing import quote
+from sail_core.judge.playbook.talk import has_substance
 from sail_core.judge.store import Store
 
 MAX_POST = 1900
@@ -159,7 +160,9 @@ def summarise(
 
     confused = defaultdict(list)
     for lines in latest(Matter.CONFUSION):
-        confused[topic(*lines)].append(lines[0])
+        # With neither a topic nor any subject matter, it is only someone who missed a joke.
+        if (name := topic(*lines)) or any(map(has_substance, lines)):
+            confused[name].append(lines[0])
     confusions = (
         Confusion(
             topic=name,

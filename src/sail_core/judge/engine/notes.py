@@ -62,9 +62,12 @@ def notes_on(room: str, line: Line, later: Sequence[Line]) -> Iterator[Note]:
         yield note(Matter.QUESTION, line)
     if not line.asks and (at := opponent(line, later)) is not None:
         rival = later[at]
-        if has_substance(rival) and not is_settled(line, later, at):
+        signs = line.reading.claim, rival.reading.claim, rival.reading.objects
+        is_plain = has_substance(rival) and sum(map(bool, signs)) >= 2
+        if is_plain and not is_settled(line, later, at):
             yield note(Matter.DISPUTE, line, rival)
 
 
 def _stays_confused(line: Line, later: Sequence[Line]) -> bool:
-    return line.reading.confused and not is_withdrawn(line, later)
+    # A mere "?" or "huh" asks someone to repeat themselves.
+    return line.reading.confused and line.reading.gist.words > 1 and not is_withdrawn(line, later)
