@@ -31,6 +31,8 @@ class ScriptedReader:
             question=text if kind == "question" else None,
             claim=text if kind == "claim" else None,
             explains="good" in text,
+            retracts="nvm" in text,
+            substance=float("good" in text),
             pushback="stop, bot" in text,
         )
 

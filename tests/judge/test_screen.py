@@ -57,6 +57,23 @@ def test_distress_or_abuse_hushes_even_an_invitation_for_an_hour(kind):
     assert room.say(CLAIM, after=timedelta(hours=1))
 
 
+def test_a_withheld_message_counts_but_sets_off_no_turn():
+    room = Room()
+    room.say(CLAIM)
+    assert room.say("doubtful: hello") is None
+    assert room.state.msgs_since_question == room.judge.explain("r").heard == 2
+
+
+def test_what_a_doubtful_message_may_have_dealt_with_is_left_alone():
+    room = Room()
+    room.say(CLAIM)
+    room.say("doubtful: nvm")
+    assert not room.chatter(3)
+    room.say("question: why is the sky blue?")
+    room.say(f"doubtful: {GOOD}", "ben")
+    assert room.judge.decide("r", now=room.now + timedelta(minutes=20)) is None
+
+
 def test_an_edit_is_screened_like_any_message():
     concerns = []
     room = Room(on_concern=lambda *concern: concerns.append(concern))

@@ -40,7 +40,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="sail-core")
 def sail() -> None:
-    """Replay chats through the judge, compare policies, and audit what a bot has learned."""
+    """Try or run a teaching bot, replay chats through it, and audit what it has learned."""
 
 
 def main(args: Sequence[str] | None = None) -> int:

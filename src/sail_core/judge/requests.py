@@ -71,6 +71,9 @@ def hearing(rules: Rules[AnyMove], message: Message) -> c.Hear:
         line=None if withheld is Withheld.DOUBTFUL else line,
         wordless=line if withheld is Withheld.DOUBTFUL else None,
         withheld=withheld,
+        asks=bool(reading.asks) and not message.to_bot,
+        retracts=bool(reading.retracts),
+        could_answer=reading.substance >= 0.5 and not reading.asks,
         pushback=bool(reading.pushback),
     )
 

@@ -26,7 +26,7 @@ _WORTH_RAISING = {"claim": 0.35, "question": 0.4}
 
 # The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
 # needs far more certainty than leaving a message unquoted does.
-_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 3.5)}
+_CONCERNS = {"distress": (Withheld.DISTRESS, 1.5), "abuse": (Withheld.ABUSE, 3.5)}
 _DOUBT = -1.0
 _CLOSE_CALL = 2.5
 # These are added to the odds: banter is no loss, and some words are seldom innocent.

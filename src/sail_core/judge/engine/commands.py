@@ -26,6 +26,9 @@ class Hear(_Command, frozen=True, kw_only=True):
     wordless: Line | None = None
     """For a message that is only doubtful: its reading without its text, to be graded at once."""
     withheld: Withheld | None = None
+    asks: bool = False
+    retracts: bool = False
+    could_answer: bool = False
     pushback: bool = False
 
 

@@ -52,40 +52,52 @@ def attend(rules: Rules[M], state: State[M], thread: str | None) -> State[M]:
 
 
 def remember(rules: Rules[M], state: State[M], message: Hear) -> State[M]:
-    """Add a new message to its conversation. One that was withheld leaves no line."""
+    """Count a new message in its conversation, and keep its line if it has one."""
     room, conversation = state.room, state.room.conversation(message.thread)
-    if (line := message.line) is None:
-        return state.with_conversation(replace(conversation, undecided=False))
-    since_asked = None if conversation.since_asked is None else conversation.since_asked + 1
+    line, asks = message.line, message.asks
     if message.reply_to in room.posted:
-        line = structs.replace(line, to_bot=True, asks=False)
-    lines = (*conversation.lines, line)
+        line, asks = structs.replace(line, to_bot=True, asks=False) if line else None, False
+    lines = (*conversation.lines, line) if line else conversation.lines
+    since_asked = None if conversation.since_asked is None else conversation.since_asked + 1
     conversation = replace(
         conversation,
         lines=lines[-MAX_LINES:],
-        since_question=0 if line.asks else conversation.since_question + 1,
+        since_question=0 if asks else conversation.since_question + 1,
         since_reply=conversation.since_reply + 1,
-        since_asked=1 if line.asks else since_asked,
-        undecided=not line.to_bot,
+        since_asked=1 if asks else since_asked,
+        undecided=line is not None and not line.to_bot,
     )
     room = replace(
         room,
         conversations={**room.conversations, conversation.key: conversation},
         heard=room.heard + 1,
-        answered=_answered(room, line),
+        answered=_answered(room, message),
     )
+    if line is None:
+        return state.with_room(_allow_for(room, lines, message))
     state = _take_notes(state.with_room(room), lines, len(lines) - MAX_LINES)
     return _advance_triggers(rules, state, line) if rules.playbook.triggers else state
 
 
-def _answered(room: Room, line: Line) -> tuple[str, ...]:
+def _allow_for(room: Room, lines: tuple[Line, ...], withheld: Hear) -> Room:
+    """No tactic will see a withheld message, so leave alone what it may have dealt with."""
+    author = withheld.delivery.author
+    if withheld.retracts:
+        own = [line.id for line in lines if line.author == author and line.reading.claim]
+        room = replace(room, quoted=(*room.quoted, *own[-1:])[-MAX_IDS:])
+    if withheld.could_answer and lines and lines[-1].asks and lines[-1].author != author:
+        room = replace(room, answered=(*room.answered, lines[-1].id)[-MAX_IDS:])
+    return room
+
+
+def _answered(room: Room, message: Hear) -> tuple[str, ...]:
     """A reply to a message, or a word in the thread under it, answers it unless it is one's own."""
     answered = room.answered
-    for id in (line.reply_to, line.thread):
+    for id in (message.reply_to, message.thread):
         if id is not None and id not in answered:
             kept = (each for talk in room.conversations.values() for each in talk.lines)
             earlier = next((each for each in kept if each.id == id), None)
-            if earlier is None or (earlier.asks and earlier.author != line.author):
+            if earlier is None or (earlier.asks and earlier.author != message.delivery.author):
                 answered = (*answered, id)[-MAX_IDS:]
     return answered
 
