@@ -145,3 +145,18 @@ def test_threads_agree_with_one_thread():
     texts = [f"{CLAIM} than {n} light ones" for n in range(40)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(read, texts)) == list(map(read, texts))
+
+
+@pytest.mark.parametrize(
+    ("text", "pushback"),
+    [
+        ("read the room bot", True),
+        ("this bot is annoying", True),
+        ("who asked", True),
+        ("good question bot", False),
+        ("ok bot, 70%", False),
+        ("my discord bot keeps crashing", False),
+    ],
+)
+def test_only_a_complaint_about_the_bot_is_pushback(text, pushback):
+    assert default_reader().read(text).pushback is pushback

@@ -44,6 +44,7 @@ class Terminal:
 
     def __init__(self, *, typed: bool) -> None:
         self._typed, self._started, self._ids = typed, datetime.now(UTC), count(1)
+        self._posts = count(1)
         self.ahead = timedelta()
         self.closed = False
 
@@ -77,7 +78,7 @@ class Terminal:
             click.echo(f"{speaker}: " + "\n  ".join(map(plain, text.splitlines())))
         except BrokenPipeError:
             self.closed = True
-        return f"sail-{next(self._ids)}"
+        return f"sail-{next(self._posts)}"
 
 
 @click.command("chat")

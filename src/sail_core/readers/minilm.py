@@ -9,6 +9,7 @@ from sail_core.readers import spans
 from sail_core.readers.encoder import OnnxEncoder
 from sail_core.readers.heads import HARMS, HEADS, Heads
 from sail_core.readers.passage import Passage, encode, ends, legible
+from sail_core.readers.rules import tells_bot_to_stop
 from sail_core.readers.screen import withheld_by_shape
 from sail_core.rewards.text.confidence import stated_confidence
 from sail_core.rewards.text.confusion import is_confused
@@ -22,6 +23,7 @@ _RULES_VERSION = 3
 _LIKELY = 0.5
 _EXPLAINS = 0.35
 _PUSHBACK = 0.6
+_SURE_PUSHBACK = 0.99
 _WORTH_RAISING = {"claim": 0.35, "question": 0.4}
 
 # The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
@@ -66,7 +68,7 @@ class MiniLmReader:
             agrees=chance["agrees"] >= _LIKELY,
             retracts=chance["retracts"] >= _LIKELY,
             confused=chance["confused"] >= _LIKELY or is_confused(text),
-            pushback=chance["pushback"] >= _PUSHBACK,
+            pushback=_pushes_back(text, chance["pushback"]),
             claim=claim,
             clarity=clarity,
             question=_best(standing, "question", spans.as_question)[0],
@@ -105,6 +107,13 @@ class MiniLmReader:
         if abs(odds - limit) < _CLOSE_CALL:
             odds += self._heads.resemblance(passage, sentence) / 2
         return odds > limit
+
+
+def _pushes_back(text: str, chance: float) -> bool:
+    """The head leans on the word "bot", which friendly remarks have too, so that needs more."""
+    if chance < _PUSHBACK:
+        return False
+    return chance >= _SURE_PUSHBACK or "bot" not in text.lower() or tells_bot_to_stop(text)
 
 
 def _odds(chance: float) -> float:

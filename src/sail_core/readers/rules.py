@@ -18,6 +18,11 @@ _PUSHBACK = re.compile(
 )
 
 
+def tells_bot_to_stop(text: str) -> bool:
+    """Whether a text has one of the stock ways of telling a bot to be quiet."""
+    return bool(_PUSHBACK.search(text))
+
+
 class RuleReader:
     """Reads English by rules alone. It cannot screen, so it withholds every message.
 
@@ -33,7 +38,7 @@ class RuleReader:
             asks=is_question(text),
             explains=explains(text),
             confused=is_confused(text),
-            pushback=bool(_PUSHBACK.search(text)),
+            pushback=tells_bot_to_stop(text),
             confidence=stated_confidence(text),
             gist=gist_of(text),
             reader=self.name,

@@ -20,7 +20,7 @@ _NAMES: Mapping[str, str] = {
     AskerArm.DESIRABLE_DIFFICULTY.value: "Ask for a counter-example",
     DiscourseArm.MARKING_CRITICAL_FEATURES.value: "Point out a key idea",
     DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM.value: "Narrow to two options",
-    DiscourseArm.DIRECTION_MAINTENANCE.value: "Steer back to the topic",
+    DiscourseArm.DIRECTION_MAINTENANCE.value: "Return to a question or topic",
 }
 
 

@@ -153,6 +153,8 @@ def drop_lapsed_latches(state: State[M]) -> State[M]:
 def set_clock(rules: Rules[M], state: State[M], at: datetime) -> State[M]:
     """Tell the room the time. If that takes a leap back, so is all that was dated by the leap."""
     room, clock = state.room, state.room.clock.told(at)
+    if clock == room.clock:
+        return state
     state = state.with_room(replace(room, clock=clock))
     if (now := clock.now) >= room.clock.now:
         return state
