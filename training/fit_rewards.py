@@ -16,13 +16,14 @@ from torch import nn
 
 from sail_core import rewards
 from sail_core.readers import Reading, default_reader
+from sail_core.readers.heads import Heads
 from sail_core.rewards import heads
 from sail_core.rewards.acts import Act
 from sail_core.rewards.comparison import joined, own_terms, similarity
 from sail_core.rewards.focus import Recall
 from sail_core.rewards.heads import Network
 from sail_core.rewards.recall import Key
-from training.replies.examples import Pair, blocks
+from training.replies.examples import HERE, Pair, blocks
 from training.replies.pairs import pairs
 from training.replies.real import real_chat
 
@@ -32,12 +33,12 @@ VECTOR_GAIN = 2.0
 """A unit vector's entries are small beside the other inputs, and would be learned too slowly."""
 
 BARS = {
-    Act.EXPLAINS: 0.24,
-    Act.COUNTERS: 0.24,
-    Act.TAKES_UP: 0.42,
-    Act.ANSWERS: 0.36,
+    Act.EXPLAINS: 0.2,
+    Act.COUNTERS: 0.21,
+    Act.TAKES_UP: 0.43,
+    Act.ANSWERS: 0.31,
     Act.ESTIMATES: 0.3,
-    Act.CHOOSES: 0.42,
+    Act.CHOOSES: 0.38,
     Act.CONTRADICTS: 0.6,
     Act.SUPPORTS: 0.45,
 }
@@ -176,6 +177,8 @@ def main() -> None:
         path = Path(rewards.__file__).with_name(f"{name}.npz")
         np.savez_compressed(path, **{k: v.astype(np.float16, order="C") for k, v in arrays.items()})
         print(f"{path.name}: fitted on {len(rows)} pairs")
+    if not arguments.folds:
+        (HERE / "reader-digest.txt").write_text(Heads.shipped().digest + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@ POINTS = """
     Cells respire in | the mitochondria | mitocondria | nucleus mitochondria golgi lysosome
     In melting, | a solid turns into a liquid | solid to liquid | a liquid turns into a solid
     Gases spread | from high to low pressure | high pressure to low | from low to high pressure
+    Brakes cut | momentum | its momentum | they raise momentum; oil? grip? momentum? fuel?
+    A cube has | six faces | 6 faces | faces of any shape
     A catalyst is | not used up | never used up | used up
 """
 ROWS = [[part.strip() for part in row.split("|")] for row in POINTS.strip().splitlines()]

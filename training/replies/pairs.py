@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sail_core.rewards.acts import Act
 from training.replies import frames
+from training.replies.cases import cases
 from training.replies.examples import LABELS, NO_WORK, NOTHING, Block, Pair, blocks
 from training.replies.real import delidata, molweni, real_chat
 
@@ -26,11 +27,14 @@ def pairs(data: Path, seed: int = 0) -> list[Pair]:
         for kind, texts in block.replies.items():
             anywhere[kind] += texts
     chat = real_chat(data)
-    found = [*delidata(data, rng), *molweni(data, rng)]
+    found = [*delidata(data, rng), *molweni(data, rng), *cases()]
     for block in lessons:
         found += _Lesson(block, lessons, anywhere, chat, rng).pairs()
     for block in blocks("terse"):
         found += _Lesson(block, lessons, anywhere, chat, rng).as_written()
+    stances = blocks("stances-science", "stances-maths-code", "stances-humanities")
+    for block in stances:
+        found += _Lesson(block, stances, anywhere, chat, rng).stances()
     for kind, texts in anywhere.items():
         for text in texts:
             found += _anywhere(kind, text, lessons, rng)
@@ -72,6 +76,30 @@ class _Lesson:
         ):
             yield from make()
 
+    def stances(self) -> Iterator[Pair]:
+        """For a block with many rivals and allies: each side against the other, and itself."""
+        yield from self.as_written()
+        agreed = {Act.CONTRADICTS: 0, Act.SUPPORTS: 1}
+        restated = self._one("p")
+        for text in self._all("x"):
+            yield self._pair(text, LABELS["x"], "x2", earlier=restated, weight=0.8)
+        for text in self._all("b"):
+            yield self._pair(text, agreed, "b2", earlier=restated, weight=0.8)
+        for text in (restated, self._one("b"), self._one("e")):
+            yield self._pair(self._framed(frames.AGREEING, text), agreed, "agreeing")
+        for text in (self._elsewhere("e"), self._elsewhere("cxbu"), self._another_claim()):
+            yield self._pair(text, NOTHING, "other", weight=0.8)
+        sides = (self.claim, self._one("x"))
+        for kind, chosen in (("e", 0.85), ("x", 1), ("p", 1), ("z", 0), ("f", 0)):
+            yield self._pair(self._one(kind), {Act.CHOOSES: chosen}, "terse", earlier=sides)
+        asked = [(self.rng.choice(frames.WHY).format(self.claim), self._all("e"))]
+        for question, answers in [*asked, *((each, self._all("r")) for each in self._all("?"))]:
+            idle = [*self._all("z"), self._elsewhere("e"), self._another_claim()]
+            for texts, label, kind in ((answers, 1, "terse answer"), (idle, 0, "no answer")):
+                for text in texts:
+                    labels = {Act.ANSWERS: label, Act.TAKES_UP: label}
+                    yield self._pair(text, labels, kind, earlier=question, weight=1)
+
     def _pair(self, reply, labels, kind, *, earlier=None, weight=0.5) -> Pair:
         earlier = earlier or self.claim
         sides = [(side,) if isinstance(side, str) else side for side in (earlier, reply)]
@@ -106,7 +134,7 @@ class _Lesson:
     def as_written(self) -> Iterator[Pair]:
         for kind in LABELS:
             for text in self._all(kind):
-                yield self._pair(text, LABELS[kind], kind, weight=1.5)
+                yield self._pair(text, LABELS[kind], kind, weight=2.2)
                 if kind in frames.AROUND:
                     framed = self._framed(frames.AROUND[kind], text)
                     yield self._pair(framed, LABELS[kind], kind + "+", weight=0.8)

@@ -33,7 +33,7 @@ class Act(Enum):
     SUPPORTS = 7
 
 
-_OWN_TERMS = {Act.EXPLAINS: 2, Act.COUNTERS: 1, Act.TAKES_UP: 2}
+_OWN_TERMS = {Act.EXPLAINS: 2, Act.COUNTERS: 1, Act.TAKES_UP: 1}
 """How many terms a reply must add, so that no rewording of the question passes for an answer."""
 
 
@@ -64,8 +64,10 @@ def chance_of_choosing(first: Reading, second: Reading, reply: Reading) -> float
         return 1.0
     stated = chance(Act.CHOOSES, joined(first, second), reply)
     if cues.isdisjoint({"undecided", "or"}) and len(own_terms(joined(first, second), reply)) >= 2:
-        # Whoever argues for a position has taken it, without saying so.
-        return max(stated, *(chance(Act.EXPLAINS, side, reply) ** 2 for side in (first, second)))
+        # Whoever argues for a position has taken it, without saying so. An argument that has
+        # none of either side's words needs stronger evidence.
+        argued = max(chance(Act.EXPLAINS, side, reply) for side in (first, second))
+        return max(stated, argued if said & (ours | theirs) else argued**2)
     return stated
 
 

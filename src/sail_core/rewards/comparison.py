@@ -180,6 +180,8 @@ def measures(earlier: Reading, reply: Reading) -> list[float]:
     same_subject = subjects(a)[:1] == subjects(b)[:1] or "opens-it" in b.cues
     new_subjects = len({*subjects(b)} - {*subjects(a)})
     same_matter = not new_subjects
+    # "Dolphins are mammals" keeps the frame of "dolphins are fish", and changes one part.
+    replaces = bool(shared and offered - said) and 0 < len(own) <= 2 and likeness >= 0.5
     return [
         3 * likeness,
         *np.clip((likeness - np.array([0.0, 0.1, 0.2, 0.4, 0.6, 0.8])) * 8, 0, 1).tolist(),
@@ -206,6 +208,13 @@ def measures(earlier: Reading, reply: Reading) -> list[float]:
         new_subjects >= 2 and bool(shared) and "because" in b.cues,
         turned and same_subject,
         turned and same_matter,
+        turned and not same_subject and bool(new_subjects),
+        replaces,
+        replaces and same_subject,
+        replaces and not (axes or "not" in b.cues),
+        "sameness" in _signs(b) and bool(trend(a)),
+        "denial" in a.cues and "not" in b.cues,
+        "than" in a.cues and reordered(a, b),
         "than" in a.cues and "than" in b.cues and turned != reordered(a, b),
         axes > against,
         trend(a) * trend(b),

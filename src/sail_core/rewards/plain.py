@@ -25,6 +25,8 @@ def estimate(reply: Reading) -> bool | None:
     if opens_with_a_figure and len(gist.figures) == len(gist.terms) == 1:
         is_bare = cues <= _HEDGES | {"laugh", "i", "question-mark"}
         return True if is_bare and 10 <= gist.figures[0] <= 100 else None
+    if "class" in cues and cues.isdisjoint(_HEDGES):
+        return False  # "Page 47".
     hedged = opens_with_a_figure or reply.confidence is not None or cues & _HEDGES
     return None if hedged or len(gist.terms) <= 2 else False
 
@@ -33,6 +35,8 @@ def names_an_exception(claim: Reading, reply: Reading) -> bool:
     """Whether it is a few words such as "what about penguins", near to the claim in meaning."""
     cues = {*reply.gist.cues}
     is_short = reply.gist.words <= 7 and not (reply.confused or cues & _IDLE)
+    if len(reply.gist.terms) == reply.gist.words > 3:
+        return False  # A list of keywords, one of which is "exception".
     return "unless" in cues and is_short and bool(reply.vector) and similarity(claim, reply) >= 0.3
 
 

@@ -88,6 +88,8 @@ def _commitment(choice: Choice, replies: Sequence[Line]) -> Score:
         if own_terms(first, reply):
             acts += [Act.SUPPORTS, Act.CONTRADICTS]
         stance = max(chance(act, first, reply) for act in acts)
+        if len(own_terms(joined(first, second), reply)) >= 2:
+            stance = max(stance, chance_of_choosing(first, second, reply))
         return _with_grounds(stance, [first], reply)
 
     return best_answer(replies, grade, hit=Why.CHOSEN, miss=Why.NOT_CHOSEN)

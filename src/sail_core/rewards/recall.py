@@ -77,6 +77,9 @@ class Key:
         if self.figures and stray and (missed or len(stray) > 1 or "or" in said.cues):
             return True
         asserted = {*said.terms} - {*said.denied} - {*self.cue.terms}
+        lacks_the_figure = {*self.figures} - {0, 1} and not said.figures and self.share(said) <= 0.5
+        if lacks_the_figure and roots(asserted) - roots(self.known.terms):
+            return True  # "Senators according to size", for "two senators".
         rivals = (asserted - {*self.known.terms}) | ({*said.terms} & {*self.terms})
         if comparison.swapped(self.terms, rivals) and self.share(said) < 1:
             return len(self.terms) <= 3 or len(asserted - {*self.known.terms}) <= 2
@@ -88,12 +91,13 @@ class Key:
         extra = roots(said.terms) - roots(self.known.terms) - roots(said.denied)
         if "sarcasm" in cues or (share <= 0.5 and not cues.isdisjoint({"vague", "unknown"})):
             return True
-        if share < 0.5 and not (said.poles or roots(said.terms) - roots(self.known.terms)):
+        if share < 0.3 and not (said.poles or roots(said.terms) - roots(self.known.terms)):
             return True
         if "or" in cues and "or" not in self.known.cues and (len({*said.poles}) > 1 or extra):
             return said.words <= 2 * self.answer.words + 3
         listed = len(said.terms) >= 0.8 * said.words
-        return listed and len(extra) > len(self.terms) + len(self.figures) + 1
+        spare = 2 if "question-mark" in cues else len(self.terms) + len(self.figures) + 1
+        return listed and len(extra) > spare
 
     def inputs(self, reply: Reading) -> Floats:
         """What the head is given."""
@@ -130,6 +134,8 @@ class Key:
             )
         if opposed(answer, said) and opposed(self.known, said):
             return True
+        if opposed(self.cue, said) and not answer.poles and self.share(said) == 1:
+            return True  # "They raise the activation energy", after "Catalysts lower".
         short = len(answer.terms) <= 2
         if short and trend(answer) * trend(said) < 0 and trend(self.known) != trend(said):
             return True

@@ -19,7 +19,7 @@ _COMES_ROUND = re.compile(
     r"(?:fine|fair|good point|i see|my bad|makes sense|got it|ohh+)\b(?!.*\bbut\b)",
     re.I,
 )
-_POSSIBLE, _AGREED, _SURE = 0.3, 0.6, 0.7
+_POSSIBLE, _PROBABLE, _AGREED, _SURE = 0.3, 0.55, 0.6, 0.7
 _LIMITS = frozenset({"not", "only"})
 _DISSENT = frozenset({"opens-no", "opens-but", "disagree", "actually", "unless"})
 
@@ -95,8 +95,10 @@ def _conflict(earlier: Reading, later: Reading, *, responds: bool) -> bool:
     if "opens-so" in cues and cues.isdisjoint(_DISSENT):
         return False  # "And ..." or "so ..." carries the thought on.
     against = chance(Act.CONTRADICTS, earlier, later)
-    if not (later.objects or cues & _DISSENT or (responds and (cues - said) & _LIMITS)):
-        return against >= _SURE
+    if not (later.objects or cues & _DISSENT):
+        # "Not" and "only" are weak signs, since people also use them to back a claim up.
+        bar = LIKELY if (cues - said) & _LIMITS else _PROBABLE
+        return against >= (bar if responds else _SURE)
     if responds and "not" not in said:  # To a negative claim, "no they don't" is assent.
         return against >= _POSSIBLE and chance(Act.SUPPORTS, earlier, later) < _AGREED
     return against >= LIKELY

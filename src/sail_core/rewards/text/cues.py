@@ -16,11 +16,15 @@ _PHRASES = """
     opens-but: ^_but ^_actually ^_wait ^_well ^_hmm ^_except ^_um ^_eh ^_ok_but ^_yeah_but
         ^_yes_but ^_true_but ^_yea_but
     actually: actually in_fact
+    backing: even not_just not_only thats_why thats_how without otherwise definitely for_example
+    conceding: but_it_does but_it_is but_they_do but_true but_yes but_yeah but_its but_it_works
+    doubting: pretty_sure i_thought are_you_sure to_me really
     opens-no: ^_no ^_nah ^_nope ^_not ^_wrong ^_naw
     opens-yes: ^_yes ^_yeah ^_yep ^_yup ^_ya ^_yea ^_right ^_true ^_exactly ^_correct ^_mhm ^_same
         ^_ok ^_okay ^_definitely ^_no_yeah
     agree: agree agreed exactly ur_right youre_right is_right thats_right makes_sense me_too
-        as_well yep yeah yes yup good_point same_here
+        as_well yep yeah yes yup good_point same_here cant_argue no_argument convinced_me indeed
+        backs_it back_it_up its_true
     disagree: disagree wrong incorrect myth backwards opposite dont_think not_true no_way dont_agree
         other_way not_really not_necessarily nothing_to_do no_difference doesnt_matter nah nope
     not: not no never isnt arent doesnt dont didnt cant cannot wont wouldnt wasnt werent shouldnt
@@ -62,7 +66,7 @@ _PHRASES = """
         not_both they_both theyre_both neither either whichever cant_decide cant_choose cant_pick
         the_fence torn
     sure: sure certain confident confidence positive doubt doubting bet odds chance likely unlikely
-        guess hunch unsure convinced certainty toss coin_flip
+        guess hunch unsure convinced certainty toss coin_flip money_on
     percent: percent cent out_of
     about: about around roughly like maybe ish approx solid say
     degree: very pretty fairly quite kinda somewhat really totally barely moderately reasonably

@@ -36,6 +36,9 @@ _CHOICES = """
         / irrelevant unnecessary useless pointless optional
     sign: positive plus / negative minus
     order: before earlier / after later
+    lending: borrower borrowers / lender lenders saver savers
+    origin: genetic genes innate inherited nature / environment upbringing learned nurture
+    age: new newer newest recent recently latest / old older oldest earliest
     way: toward towards / away
     place: inside internal / outside external
     flow: absorb absorbs absorbed endothermic / release releases released emit emits exothermic
@@ -50,7 +53,8 @@ _CHOICES = """
     allele: dominant / recessive
     ph: acid acidic / alkali alkaline
     time: permanent permanently forever / temporary temporarily
-    trade: import imports / export exports
+    trade: import imports importer importers importing
+        / export exports exporter exporters exporting
     deal: buy buyer buyers / sell seller sellers
     state: open opens / close closes closed shut
     access: public expose exposing / private hide hiding hidden
