@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 
 from sail_core.judge import Message, Settings
-from sail_core.readers import Reader, Reading, default_reader
+from sail_core.readers import Reader, default_reader
+from sail_core.readers.remembering import Remembering
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
 SENTENCES = (
@@ -42,18 +42,8 @@ class Setup:
         return Setup(
             messages=[*(chat or ()), *_conversation(days)],
             settings=settings or Settings(),
-            reader=_Remembering(reader or default_reader()),
+            reader=Remembering(reader or default_reader()),
         )
-
-
-class _Remembering:
-    """Reads each of the conversation's few sentences only once."""
-
-    def __init__(self, reader: Reader) -> None:
-        self.name, self._read = reader.name, lru_cache(reader.read)
-
-    def read(self, text: str) -> Reading:
-        return self._read(text)
 
 
 def _conversation(days: int) -> list[Message]:
