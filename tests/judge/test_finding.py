@@ -47,6 +47,28 @@ def test_a_correction_that_was_accepted_is_not_raised():
     assert found(talk, NARROW, invited=True) is None
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["ana: the rule says that every vowel has an even number behind it"],
+        ["ben: a dense gas sinks below a light one", "ana: Water boils at 100 degrees"],
+        ["ben: heavier objects always fall faster", f"ana: yeah, {CLAIM}"],
+        ["ben: my code gives an error"] * 3 + ["ana: I think lists are always slower than sets"],
+    ],
+    ids=["the task", "a flat statement", "an echo", "a help desk"],
+)
+def test_some_claims_are_raised_only_on_invitation(lines):
+    talk = listening(*lines)
+    unasked = found(talk, HOW_SURE)
+    assert unasked is None or unasked.line.author != "ana"
+    assert found(talk, HOW_SURE, invited=True)
+
+
+def test_in_a_lesson_on_code_debugging_is_no_help_desk():
+    lines = ["ben: my code gives an error"] * 3 + ["ana: I think lists are always slower than sets"]
+    assert found(listening(*lines, topic="lists and sets in Python"), HOW_SURE)
+
+
 def test_a_stale_claim_is_not_raised():
     talk = listening(f"ana: {CLAIM}")
     talk.say("ok", "ben", after=timedelta(hours=13))

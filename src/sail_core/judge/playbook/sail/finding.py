@@ -3,7 +3,7 @@
 import re
 
 from sail_core.chat.line import Line
-from sail_core.judge.playbook.sail import lessons, manners
+from sail_core.judge.playbook.sail import lessons, manners, phrases
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_answered, is_settled, opponent
 from sail_core.rewards import Choice, Claim, Drift, Feature, Recall, Thesis
@@ -69,7 +69,10 @@ def critical_feature(scene: Scene) -> Feature | None:
 
 def two_options(scene: Scene) -> Choice | None:
     """The latest disagreement between two people that neither has given up."""
-    return scene.once(_dispute)
+    choice = scene.once(_dispute)
+    # With one side unquoted, a wrong guess would have the bot invent a quarrel.
+    is_plain = choice and (scene.invited or choice.second or _is_objection(choice, scene))
+    return choice if is_plain else None
 
 
 def drifted_goal(scene: Scene) -> Drift | None:
@@ -78,6 +81,11 @@ def drifted_goal(scene: Scene) -> Drift | None:
         return overlooked
     topic = lessons.neglected(scene)
     return lessons.way_back(topic, scene) if topic else None
+
+
+def _is_objection(choice: Choice, scene: Scene) -> bool:
+    first, second = sorted(choice.sources, key=scene.lines.index)
+    return second.reading.objects or scene.after(first)[0] is second
 
 
 def _may_teach(scene: Scene) -> bool:
@@ -156,14 +164,15 @@ def _overlooked(scene: Scene) -> Drift | None:
         if not line.asks or line.id in scene.quoted or line.id in scene.answered:
             continue
         question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
-        if question and _is_wanted(line, scene) and not is_answered(line, scene.after(line)):
+        if question and _is_wanted(line, question, scene) and not is_answered(line, scene.after(line)):
             return Drift(question=question, sources=(line,))
     return None
 
 
-def _is_wanted(question: Line, scene: Scene) -> bool:
+def _is_wanted(line: Line, question: str, scene: Scene) -> bool:
     """Banter after a question is a reason to raise it. Banter before it is a reason not to."""
     if scene.invited:
         return True
-    belongs = scene.was_working(question) or scene.agenda.is_key(question.reading)
-    return belongs and (scene.quiet or not manners.is_being_helped(question, scene))
+    belongs = scene.was_working(line) or scene.agenda.is_key(line.reading)
+    is_free = scene.quiet or manners.is_still_waiting(line, scene)
+    return belongs and is_free and phrases.is_a_real_question(question)

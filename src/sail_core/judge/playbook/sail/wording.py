@@ -15,8 +15,8 @@ ENGLISH_WORDING: Wording = {
     AskerArm.GENERATION_EFFECT: Phrasing(
         templates=(
             "Someone said “{text}”. In your own words, what is the reasoning behind that?",
-            "On “{text}”: how would you explain that to someone who just walked in?",
-            "If someone doubted “{text}”, what reasons could you give them?",
+            "On “{text}”: how would you explain why that is, or isn't, so?",
+            "Let's think through “{text}”. What reasons are there for it, and do they hold?",
             "Back to “{topic}”: how would you explain one part of it in your own words?",
             "What have you worked out so far about “{topic}”, and how would you explain it?",
         ),
@@ -55,7 +55,7 @@ ENGLISH_WORDING: Wording = {
     ),
     DiscourseArm.MARKING_CRITICAL_FEATURES: Phrasing(
         templates=(
-            "This is worth a closer look: “{point}”. If it is right, what follows?",
+            "This is worth a closer look: “{point}”. How could we check it?",
             "A lot may hang on this: “{point}”. Let's check it, and see what follows.",
             "Let's stay with this one for a moment: “{point}”. Does it hold, and what follows?",
             "We have heard “{point}” and “{rival}”. Where exactly do they differ?",
@@ -68,7 +68,7 @@ ENGLISH_WORDING: Wording = {
             "Let's narrow it to two views: “{first}” and “{second}”. Pick one and say why.",
             "One thing at a time: “{first}”, or “{second}”? Say which, and why.",
             "Two ideas are on the table: “{first}” and “{second}”. Which holds, and why?",
-            "There seem to be two views on “{first}”. Right or wrong? Pick one and say why.",
+            "Let's take just this: “{first}”. Right or wrong? Pick one and say why.",
             "Let's settle one thing first: “{first}”. Do you agree or not, and why?",
         ),
         instruction=_STEER
