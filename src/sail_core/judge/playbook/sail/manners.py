@@ -45,7 +45,9 @@ def is_before_the_group(line: Line, scene: Scene) -> bool:
 
 
 def _is_common_ground(line: Line, theirs: list[Line], scene: Scene) -> bool:
-    """Whether it only says again what someone else said, or the room has just closed ranks."""
+    """Whether it has won someone over, echoes someone, or comes as the room closes ranks."""
+    if any(phrases.WON_OVER.search(each.text) for each in scene.after(line)):
+        return True
     if line.reading.objects:
         return False
     later = {each.id for each in scene.after(line)}

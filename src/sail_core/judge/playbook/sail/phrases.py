@@ -54,6 +54,7 @@ _HOUSEKEEPING = re.compile(
     _FLAGS,
 )
 FALLS_IN = re.compile(r"(?:oh+|ah+|aye|yes|yeah?|yep|true|right,|exactly|ok(?:ay)?[.,])(?!\w)", _FLAGS)
+WON_OVER = re.compile(r"\b(?:(?<!that\ )(?<!it\ )is|are|you['’]?re)\ right\b | \bgood\ point\b", _FLAGS)
 FAREWELL = re.compile(
     r"""\b(?: (?:good)?bye | cya | gtg | g2g | ttyl | see\ (?:you|ya|u)(?!\ (?:are|can|have|need))
         | good\ (?:luck|night) | (?:have\ to|gotta|got\ to)\ (?:go|run)(?!\ (?:with|to|through))
