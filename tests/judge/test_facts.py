@@ -58,6 +58,14 @@ def test_a_key_point_waits_for_its_topics_date():
     assert found(talk, RECALL).answer == "the cytoplasm"
 
 
+def test_unasked_only_a_point_that_bears_on_the_talk_is_asked():
+    talk = taught("chlorophyll is the pigment that makes a leaf green", course=COURSE)
+    assert found(talk, RECALL).cue == "Chlorophyll absorbs"
+    talk.say("so chlorophyll takes in red and blue light", "ben")
+    assert found(talk, RECALL) is None
+    assert found(talk, RECALL, invited=True).answer == "the stroma"
+
+
 def test_what_people_say_is_never_drilled():
     talk = listening("ana: The boiling point of water is 90 degrees", topic="boiling")
     talk.chatter(12)

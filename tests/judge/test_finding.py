@@ -12,6 +12,10 @@ from tests.rooms import CLAIM, Talk
 
 WHY, HOW_SURE = AskerArm.GENERATION_EFFECT, AskerArm.METACOGNITIVE_CALIBRATION
 NARROW, STEER = DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM, DiscourseArm.DIRECTION_MAINTENANCE
+DEBUGGING = [
+    *(f"ben: `{call}` raises a TypeError" for call in ("xs.add(1)", "set([[]])", "xs[0.5]")),
+    "ana: I think lists are always slower than sets",
+]
 QUESTION = "why does salt raise the boiling point of water?"
 
 
@@ -53,7 +57,7 @@ def test_a_correction_that_was_accepted_is_not_raised():
         ["ana: the rule says that every vowel has an even number behind it"],
         ["ben: a dense gas sinks below a light one", "ana: Water boils at 100 degrees"],
         ["ben: heavier objects always fall faster", f"ana: yeah, {CLAIM}"],
-        ["ben: my code gives an error"] * 3 + ["ana: I think lists are always slower than sets"],
+        DEBUGGING,
     ],
     ids=["the task", "a flat statement", "an echo", "a help desk"],
 )
@@ -65,8 +69,13 @@ def test_some_claims_are_raised_only_on_invitation(lines):
 
 
 def test_in_a_lesson_on_code_debugging_is_no_help_desk():
-    lines = ["ben: my code gives an error"] * 3 + ["ana: I think lists are always slower than sets"]
-    assert found(listening(*lines, topic="lists and sets in Python"), HOW_SURE)
+    assert found(listening(*DEBUGGING, topic="lists and sets in Python"), HOW_SURE)
+
+
+def test_nobody_is_quizzed_straight_after_someone_is_lost():
+    assert (
+        found(listening(f"ana: {CLAIM}", "ben: I don't understand any of that"), HOW_SURE) is None
+    )
 
 
 def test_a_stale_claim_is_not_raised():

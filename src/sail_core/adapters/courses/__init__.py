@@ -121,6 +121,12 @@ def _headings(
     file: str, sections: list[Section], calendar: Calendar
 ) -> Iterator[tuple[Section, _Heading]]:
     above = [_Heading()]
+    titles = ((each.level, plain(each.title[:MAX_PART])) for each in sections)
+    named = {
+        level
+        for level, title in titles
+        if not (_is_generic(title) or words.ADMIN_HEADING.fullmatch(title))
+    }
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         while above[-1].level >= section.level:
             above.pop()
@@ -134,12 +140,22 @@ def _headings(
         if numbering := words.NUMBERING.match(name):
             name = name[numbering.end() :] or (name if start != parent.start else "")
         topic, lead = Topic(name=name, start=start, end=end) if name else None, None
-        if parent.topic and words.GENERIC.issuperset(name.lower().replace("&", "").split()):
+        # "Functions" is a part of "Cells", but a topic of its own beside "Lists" under a title.
+        is_a_chapter = parent.level <= 1 and section.level in named and not _is_contentless(name)
+        if parent.topic and _is_generic(name) and not is_a_chapter:
             topic = Topic(name=parent.topic.name, start=start, end=end)
-            lead = None if not name or words.CONTENTLESS.search(name) else name
+            lead = None if _is_contentless(name) else name
         admin = parent.admin or (section.level > 0 and bool(words.ADMIN_HEADING.fullmatch(name)))
         above.append(_Heading(section.level, topic, lead, start, end, admin, stands_alone))
         yield section, above[-1]
+
+
+def _is_generic(name: str) -> bool:
+    return words.GENERIC.issuperset(name.lower().replace("&", "").split())
+
+
+def _is_contentless(name: str) -> bool:
+    return not name or words.CONTENTLESS.search(name) is not None
 
 
 def _dated(section: Section, calendar: Calendar) -> tuple[str, date | None, date | None]:

@@ -132,7 +132,7 @@ def _facts(entry: Entry, text: str, place: Place, siblings: list[str]) -> Iterat
                 is_aside = words.ADMIN_LINE.search(sentence) or words.ADVICE.search(sentence)
                 if is_claim and not (leans or is_aside):
                     yield place.fact(_cut(sentence, stressed), sentence)
-        case Kind.BULLET if not text.endswith(("?", ":")):
+        case Kind.BULLET if not (text.endswith(("?", ":")) or words.EXAM_TIP.match(text)):
             yield _bullet(entry, text, stressed, place, siblings)
 
 

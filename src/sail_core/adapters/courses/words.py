@@ -120,4 +120,5 @@ ADVICE = re.compile(
     re.X,
 )
 """Prose is often a teacher's aside to the reader, where a bullet is meant to be learned."""
+EXAM_TIP = re.compile(r"(?:never|don['’]t|do not|always) (?:write|say|confuse|mix up)\b", re.I)
 ADMIN_COLUMN = re.compile(r"week|wk|due|due date|deadline|readings?|assignment|assessment", re.I)

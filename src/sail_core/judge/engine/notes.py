@@ -62,8 +62,10 @@ def notes_on(room: str, line: Line, later: Sequence[Line]) -> Iterator[Note]:
         yield note(Matter.QUESTION, line)
     if not line.asks and (at := opponent(line, later)) is not None:
         rival = later[at]
-        signs = line.reading.claim, rival.reading.claim, rival.reading.objects
-        is_plain = has_substance(rival) and sum(map(bool, signs)) >= 2
+        both_claim = line.reading.claim and rival.reading.claim and at == 0
+        is_plain = has_substance(rival) and (
+            both_claim or (line.reading.claim and rival.reading.objects)
+        )
         if is_plain and not is_settled(line, later, at):
             yield note(Matter.DISPUTE, line, rival)
 

@@ -91,7 +91,13 @@ def _is_objection(choice: Choice, scene: Scene) -> bool:
 def _may_teach(scene: Scene) -> bool:
     if scene.invited or scene.quiet:
         return scene.invited
-    return scene.is_working and not scene.once(manners.is_breaking_up)
+    return scene.once(_is_a_good_moment)
+
+
+def _is_a_good_moment(scene: Scene) -> bool:
+    return scene.is_working and not (
+        manners.is_breaking_up(scene) or manners.has_lost_someone(scene)
+    )
 
 
 def _live_claims(scene: Scene) -> list[Claim]:
@@ -164,7 +170,11 @@ def _overlooked(scene: Scene) -> Drift | None:
         if not line.asks or line.id in scene.quoted or line.id in scene.answered:
             continue
         question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
-        if question and _is_wanted(line, question, scene) and not is_answered(line, scene.after(line)):
+        if (
+            question
+            and _is_wanted(line, question, scene)
+            and not is_answered(line, scene.after(line))
+        ):
             return Drift(question=question, sources=(line,))
     return None
 

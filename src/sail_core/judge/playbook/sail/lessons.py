@@ -5,7 +5,8 @@ from datetime import timedelta
 from sail_core.chat.course import KeyPoint, Topic
 from sail_core.chat.line import Line
 from sail_core.judge.playbook.phrasing import quote
-from sail_core.judge.playbook.sail.manners import is_breaking_up
+from sail_core.judge.playbook.sail import phrases
+from sail_core.judge.playbook.sail.manners import is_breaking_up, is_mid_exchange
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
 from sail_core.rewards import Drift, Recall, Thesis
@@ -18,6 +19,7 @@ REVISIT = 100
 ADRIFT = 6
 """How many messages in a row must be off the topic."""
 
+_NEAREST = 8
 _SITTING = timedelta(hours=1)
 """A room that last worked longer ago than this has not drifted. Its lesson is over."""
 _FAINTLY, _CLEARLY, _BEYOND_DOUBT = 0.12, 0.4, 0.5
@@ -26,25 +28,25 @@ _STEERED = "back to the topic"
 
 
 def due(scene: Scene) -> Recall | None:
-    """The key point to ask: new ones first, then the current topic's, then the nearest."""
+    """The key point to ask, new ones first. Unless invited, it bears on what is being discussed."""
     agenda, screen = scene.agenda, scene.recent(ON_SCREEN)
     talk = next((line.reading for line in reversed(screen) if _topic_of(line, scene)), None)
-    if talk is None and not scene.invited:
+    if scene.invited:
+        current = {topic.name for topic in agenda.current}
+        points = sorted(agenda.points(talk), key=lambda point: point.fact.topic not in current)
+    elif talk is None or is_mid_exchange(scene):
         return None
-    current = {topic.name for topic in agenda.current}
+    else:
+        nearest = agenda.points(talk, _NEAREST)
+        least = _CLEARLY if talk.vector else _FAINTLY
+        points = [point for point in nearest if similarity(point.reading, talk) >= least]
 
-    def place(point: KeyPoint) -> tuple[int, bool]:
-        asked = scene.raised.get(point.fact.line, -REVISIT)
-        return asked, point.fact.topic not in current
+    def asked(point: KeyPoint) -> int:
+        return scene.raised.get(point.fact.line, -REVISIT)
 
-    # Without dates we cannot know what has been taught, so we keep to the topic in hand.
-    in_hand = None if scene.invited else agenda.points(talk, 1)
-    for point in sorted(agenda.points(talk), key=place):
-        topic = agenda.topics.get(point.fact.topic or "")
-        if scene.heard - place(point)[0] < REVISIT:
+    for point in sorted(points, key=asked):
+        if scene.heard - asked(point) < REVISIT:
             break
-        if in_hand and topic and not topic.start and topic.name != in_hand[0].fact.topic:
-            continue
         if (recall := _recall(point, screen)) and quote(recall.cue):
             return recall
     return None
@@ -94,7 +96,8 @@ def _neglected(scene: Scene) -> Topic | None:
         or any(on_topic(earlier[at].reading, line.reading) for at, _ in work)
         for line in filter(scene.is_work, latest)
     )
-    if any(keeps_to_it) or is_breaking_up(scene):
+    is_packing_up = any(phrases.ARRANGEMENTS.search(line.text) for line in latest)
+    if any(keeps_to_it) or is_breaking_up(scene) or is_packing_up:
         return None
     current = scene.agenda.current
     return topic if topic in current or not current else current[0]

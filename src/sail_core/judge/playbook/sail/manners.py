@@ -25,7 +25,9 @@ def may_quote(line: Line, scene: Scene) -> bool:
         return False
     # A later sentence of a message often leans on an earlier one.
     opens = len(line.text.partition(claim[:20])[0].split()) <= _OPENING
-    return opens and not _is_help_desk(line, scene)
+    before = scene.lines[: -len(scene.after(line)) - 1][-3:]
+    is_an_aside = sum(map(is_idle, before)) >= 2 and not _is_in_the_lesson(line, scene)
+    return opens and not is_an_aside and not _is_help_desk(line, scene)
 
 
 def is_before_the_group(line: Line, scene: Scene) -> bool:
@@ -87,6 +89,19 @@ def is_still_waiting(question: Line, scene: Scene) -> bool:
 def is_breaking_up(scene: Scene) -> bool:
     """Whether people are saying goodbye."""
     return any(phrases.FAREWELL.search(line.text) for line in scene.recent(4))
+
+
+def has_lost_someone(scene: Scene) -> bool:
+    """Whether someone has just said that they do not understand. They need help, and no quiz."""
+    return any(line.reading.confused for line in scene.recent(3))
+
+
+def is_mid_exchange(scene: Scene) -> bool:
+    """Whether someone has just asked or objected, and is owed a response."""
+    return any(
+        line.asks or line.reading.objects or "opens-but" in line.reading.gist.cues
+        for line in scene.recent(2)
+    )
 
 
 def probe(line: Line, scene: Scene) -> str | None:

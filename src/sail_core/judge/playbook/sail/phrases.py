@@ -15,6 +15,7 @@ _LEANS_ON_ITS_PLACE = re.compile(
             | (?:would|is|does)n['’]?t | both\ are | that | this | they | these | those
             | maybe\ if | it\b(?!.*\bto\b) )\b
         | \A\S+\ (?:because|to|(?:does|would|will|as\ well|too)(?:,|\ because|\ since|\ to))\b
+        | \A(?:an?|the)\ \w+,
         | \b(?:have|has|be|to|of|with|than|that|an?)\Z(?<!(?-i:\ A)) | \.\.\.""",
     _FLAGS,
 )
@@ -53,8 +54,15 @@ _HOUSEKEEPING = re.compile(
             | agree\w* | submit | answer )\b""",
     _FLAGS,
 )
-FALLS_IN = re.compile(r"(?:oh+|ah+|aye|yes|yeah?|yep|true|right,|exactly|ok(?:ay)?[.,])(?!\w)", _FLAGS)
-WON_OVER = re.compile(r"\b(?:(?<!that\ )(?<!it\ )is|are|you['’]?re)\ right\b | \bgood\ point\b", _FLAGS)
+FALLS_IN = re.compile(
+    r"(?:oh+|ah+|aye|yes|yeah?|yep|true|right,|exactly|ok(?:ay)?[.,])(?!\w)", _FLAGS
+)
+WON_OVER = re.compile(
+    r"\b(?:(?<!that\ )(?<!it\ )is|are|you['’]?re)\ right\b | \bgood\ point\b", _FLAGS
+)
+ARRANGEMENTS = re.compile(
+    r"\b(?:tomorrow|tmrw?|next\ week|upload|hand\ (?:it\ )?in|deadline)\b", _FLAGS
+)
 FAREWELL = re.compile(
     r"""\b(?: (?:good)?bye | cya | gtg | g2g | ttyl | see\ (?:you|ya|u)(?!\ (?:are|can|have|need))
         | good\ (?:luck|night) | (?:have\ to|gotta|got\ to)\ (?:go|run)(?!\ (?:with|to|through))

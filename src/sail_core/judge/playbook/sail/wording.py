@@ -14,7 +14,7 @@ _STEER = "You steer a group's discussion without taking a side or solving it for
 ENGLISH_WORDING: Wording = {
     AskerArm.GENERATION_EFFECT: Phrasing(
         templates=(
-            "Someone said “{text}”. In your own words, what is the reasoning behind that?",
+            "Someone said “{text}”. In your own words, why is that right, or why not?",
             "On “{text}”: how would you explain why that is, or isn't, so?",
             "Let's think through “{text}”. What reasons are there for it, and do they hold?",
             "Back to “{topic}”: how would you explain one part of it in your own words?",
