@@ -4,8 +4,10 @@ python -m benchmarks.turns DATA [--aside] [--sample FILE]
 """
 
 import random
+import re
 import time
 from collections import Counter, defaultdict
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -15,15 +17,25 @@ from unittest.mock import patch
 import click
 
 from benchmarks import corpora
-from sail_core import LESSON, SAIL, Judge, MemoryStore
+from sail_core import LESSON, SAIL, Judge, MemoryStore, Pacing, Settings, Thresholds
 from sail_core.cli.output import console, plain, table
 from sail_core.judge import Scored
 from sail_core.judge.engine import step
 from sail_core.readers import default_reader
 
 ARMS = [move.arm.value for move in SAIL.theory.moves]
+QUOTATION = re.compile("“(.*?)”")
 SAMPLE = 100
 CONTEXT = 10
+# If the default gives too few turns for a sample, livelier pacings make up the number.
+PACINGS = {
+    "default": Settings(),
+    "lesson": LESSON,
+    "eager": Settings(
+        thresholds=Thresholds(ask_after_no_question=2, speak_every=2),
+        pacing=Pacing(cooldown=timedelta(), cooldown_messages=2, window=2),
+    ),
+}
 
 
 def chats(data, aside):
@@ -66,14 +78,29 @@ def in_context(messages, at, turn):
     return "\n".join([*lines, f">>> BOT: {turn.text}"])
 
 
+def draw(pools, earlier):
+    """Turns that share no quotation with one another, nor with an earlier sample."""
+    said = "\n".join(line for line in earlier.splitlines() if line.startswith(">>>"))
+    chosen, quoted = [], set(QUOTATION.findall(said))
+    for pacing, pool in pools.items():
+        for each in random.Random(5).sample(pool, len(pool)):
+            words = QUOTATION.findall(each[-1].text)
+            if len(chosen) < SAMPLE and quoted.isdisjoint(words):
+                chosen.append(each)
+                quoted.update(words)
+        print(f"With {pacing} pacing the sample has {len(chosen)} turns.")
+    return chosen
+
+
 @click.command()
 @click.argument("data", type=Path)
 @click.option("--aside", is_flag=True, help="Use the rooms that were set aside for scoring.")
 @click.option("--sample", type=Path, help=f"Write {SAMPLE} turns in context to this file.")
-def main(data, aside, sample):
+@click.option("--besides", type=Path, help="Sample no turn that quotes what this sample did.")
+def main(data, aside, sample, besides):
     model = default_reader()
     reader = SimpleNamespace(name=model.name, read=cache(model.read))
-    rates, arms, shown, spare = [], [], [], []
+    rates, arms, pools = [], [], {name: [] for name in PACINGS}
     for name, messages in chats(data, aside).items():
         _, turns, seconds = play(messages, reader)
         _, unheld, _ = play(messages, reader, hold=0)
@@ -81,11 +108,9 @@ def main(data, aside, sample):
         rates.append(
             (name, len(messages), len(turns), f"{per_100:.2f}", len(unheld), f"{cost:.0f}")
         )
-        shown += [(name, messages, at, turn) for at, turn in unheld]
-        if sample:
-            lively = play(messages, reader, hold=0, settings=LESSON)[1]
-            taken = {(turn.room, turn.about) for _, turn in unheld}
-            spare += [(name, messages, at, t) for at, t in lively if (t.room, t.about) not in taken]
+        for pacing, settings in PACINGS.items() if sample else ():
+            played = play(messages, reader, hold=0, settings=settings)[1]
+            pools[pacing] += [(name, messages, at, turn) for at, turn in played]
         if name == "DeliData":
             counts = Counter(turn.fired.arm for _, turn in turns)
             silent = backgrounds(play(messages, reader, hold=1)[0])
@@ -94,10 +119,7 @@ def main(data, aside, sample):
     out.print(table(("chat", "messages", "turns", "per 100", "hold=0", "finding, µs"), rates))
     out.print(table(("DeliData", "share of turns", "background (windows)"), arms))
     if sample:
-        # If default pacing gives too few turns, a lesson's pacing makes up the number.
-        shuffled = random.Random(5).sample
-        chosen = [*shuffled(shown, len(shown)), *shuffled(spare, len(spare))][:SAMPLE]
-        print(f"{min(len(shown), SAMPLE)} of the {len(chosen)} sampled turns had default pacing.")
+        chosen = draw(pools, besides.read_text(encoding="utf-8") if besides else "")
         blocks = (
             f"## {n} ({name})\n{in_context(*rest)}" for n, (name, *rest) in enumerate(chosen, 1)
         )

@@ -123,12 +123,12 @@ def test_being_on_topic_is_judged_by_meaning():
 
 
 def test_the_schedule_does_not_stall_a_lesson_in_which_nobody_makes_claims():
-    organs = ("heart", "liver", "kidney", "lung", "spleen")
+    organs = [f"{side} ventricle of the heart" for side in ("left", "right", "top", "low", "far")]
     talk = Talk(settings=Settings())
     talk.judge.teach(
         "r", [Fact(subject=f"the {o}", predicate="needs", object="iron") for o in organs]
     )
-    turns = [turn for _ in range(50) if (turn := talk.say("the heart, lungs and liver, then"))]
+    turns = [turn for _ in range(50) if (turn := talk.say("the ventricles of the heart, then"))]
     assert [turn.move.arm for turn in turns] == [
         *[RECALL] * 3,
         AskerArm.DESIRABLE_DIFFICULTY,

@@ -219,6 +219,8 @@ def _complement(bare: list[str], verb: int) -> int:
             needs_verb &= word != "be"
         elif needs_verb or (word == "to" and after in w.VERBS):
             needs_verb = word == "to"
+        elif after in ("general", "fact", "practice", "turn") and word == "in":
+            at += 1
         elif not (
             word in w.PREPOSITIONS | {"that", "when", "where", "if", "because"}
             or (bare[verb] in w.AUXILIARIES and _is_participle(word) and after in _OPENERS)
