@@ -111,7 +111,7 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
         return []
     ranked = []
     for age, line in enumerate(reversed(recent)):
-        if _is_welcome(line, scene) and (claim := scene.claim(line)):
+        if line.reading.claim and _is_welcome(line, scene) and (claim := scene.claim(line)):
             is_key = scene.agenda.is_key(line.reading)
             ranked.append((is_key, line.reading.clarity - age / 20, claim))
     return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
@@ -120,9 +120,9 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
 def _is_welcome(line: Line, scene: Scene) -> bool:
     """Whether the room would want a line's claim brought up at this moment."""
     return scene.invited or (
-        manners.may_quote(line, scene)
-        and manners.is_before_the_group(line, scene)
+        manners.is_before_the_group(line, scene)
         and manners.is_still_in_the_air(line, scene)
+        and manners.may_quote(line, scene)
     )
 
 
