@@ -29,7 +29,7 @@ _VOICES = {
     ),
 }
 _UNREWARDED = (
-    "Could we test this by growing both under identical lamps, then measuring their height weekly?",
+    "Which species, climates and timescales would make this comparison between them truly fair?",
     "Should we count height, total weight, or ground covered when deciding which plant wins?",
 )
 _LIFT: dict[Arm, float] = {
