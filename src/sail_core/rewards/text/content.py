@@ -35,11 +35,6 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(stem(list(compress(words, content))))
 
 
-def has_content(text: str, words: int) -> bool:
-    """Whether a text has this many different content words."""
-    return len(set(compress(*_words(text)))) >= words
-
-
 def stems(text: str) -> list[tuple[str, bool]]:
     """Each word's stem in order, and whether that word carries content."""
     words, content = _words(text)
