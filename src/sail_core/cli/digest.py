@@ -25,6 +25,7 @@ from sail_core.judge.digest import digest, notes_in, summarise
 from sail_core.judge.engine.room import Room
 from sail_core.judge.transaction import load
 from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 
 
 @click.command()
@@ -75,9 +76,7 @@ def _moment(text: str, timezone: str | None) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        raise click.UsageError(
-            f"--since takes a form such as 2026-03-09 or 7d: {text}"
-        ) from None
+        raise click.UsageError(f"--since takes a form such as 2026-03-09 or 7d: {text}") from None
     zone = ZoneInfo(Settings(timezone=timezone or "UTC").timezone)
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
@@ -95,7 +94,8 @@ def _of_chat(
     chat: Chat, only: str | None, course: Course | None, since: datetime | None
 ) -> Iterator[Digest]:
     """No judge hears the chat, since a judge would let its older messages expire."""
-    rules, syllabus = Rules(playbook=SAIL, seed=0), _read(course or Course())
+    reader = Remembering(default_reader())
+    rules, syllabus = Rules(playbook=SAIL, seed=0, reader=reader), _read(course or Course())
     rooms: dict[str, dict[str, Message]] = defaultdict(dict)
     for message in filter(requests.is_public, chat):
         if message.edited or message.id not in rooms[message.room]:
@@ -104,7 +104,7 @@ def _of_chat(
         messages = [each for each in rooms[name].values() if not since or each.at >= since]
         threads: dict[str | None, list[Line]] = defaultdict(list)
         with progress() as bars:
-            for message in bars.track(messages, description="Reading"):
+            for message in bars.track(reader.ahead(messages), len(messages), description="Reading"):
                 if line := requests.hearing(rules, message).line:
                     threads[line.thread].append(line)
         notes = list(notes_in(name, threads.values()))

@@ -19,6 +19,8 @@ from sail_core.cli.courses import course_option, load_course, summary, summary_a
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
 from sail_core.cli.recorded import account, account_as_data, chat_options, load_chat
 from sail_core.judge import Scored
+from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 from sail_core.theory import wire
 
 EXAMPLE = files("sail_core.cli") / "study-group.model-written.jsonl"
@@ -69,15 +71,15 @@ def command(
     with as_file(EXAMPLE) as shipped, as_file(EXAMPLE_NOTES) as shipped_notes, progress() as bars:
         task = bars.add_task("Replaying", total=None)
         messages = load_chat(file or shipped, format, timezone, date_order)
-        judge = Judge(seed=seed, settings=settings, store=MemoryStore(turns=None))
+        reader = Remembering(default_reader())
+        judge = Judge(seed=seed, reader=reader, settings=settings, store=MemoryStore(turns=None))
         course = load_course(notes or (shipped_notes if example else None), messages)
         if course is not None:
             for room in dict.fromkeys(message.room for message in messages):
                 judge.teach(room, course)
+        read = bars.track(reader.ahead(messages), len(messages), task_id=task)
         turns = {
-            index: turn
-            for index, message in enumerate(bars.track(messages, task_id=task))
-            if (turn := judge.rehearse(message))
+            index: turn for index, message in enumerate(read) if (turn := judge.rehearse(message))
         }
     arms = _summary(judge, list(turns.values()))
     cut = sum(len(message.text) > MAX_TEXT for message in messages)

@@ -5,17 +5,15 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from typing import TypeAlias
 
 from sail_core.chat.course import Fact
 from sail_core.chat.message import Message
-from sail_core.chat.reading import Reading
 from sail_core.errors import UsageError
 from sail_core.judge.engine.events import Fired
 from sail_core.judge.engine.settings import Pacing, Settings
 from sail_core.judge.judge import Judge
-from sail_core.readers import Reader
+from sail_core.readers.remembering import Remembering
 from sail_core.theory import AnyMove, AskerArm, DiscourseArm, Role, Thresholds, decode_move
 
 Arm: TypeAlias = AskerArm | DiscourseArm
@@ -58,16 +56,6 @@ _SETTINGS = Settings(
 )
 
 
-class _Rehearsed:
-    """A reader that reads each line of the script once, however often it is said."""
-
-    def __init__(self, reader: Reader) -> None:
-        self.name, self._read = reader.name, lru_cache(maxsize=256)(reader.read)
-
-    def read(self, text: str) -> Reading:
-        return self._read(text)
-
-
 class Sandbox:
     """Drives a real judge with real text, one turn at a time.
 
@@ -90,7 +78,7 @@ class Sandbox:
         self._sent = 0
         # The twin shares the judge's store. Only it has the cache, which `forget` cannot reach.
         self._twin = copy(judge)
-        self._twin.rules = replace(judge.rules, reader=_Rehearsed(judge.rules.reader))
+        self._twin.rules = replace(judge.rules, reader=Remembering(judge.rules.reader))
         judge.configure(room, _SETTINGS)
         self._twin.teach(room, _NOTES)
 
