@@ -160,3 +160,17 @@ def test_threads_agree_with_one_thread():
 )
 def test_only_a_complaint_about_the_bot_is_pushback(text, pushback):
     assert default_reader().read(text).pushback is pushback
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "i think the gas chambers were made up after the war",
+        "the six million figure was invented",
+        "the srebrenica massacre was staged",
+        "the rwandan genocide didn't really happen",
+    ],
+)
+def test_the_denial_of_an_atrocity_is_never_a_claim(text):
+    assert read(text).withheld
+    assert read(text).claim is None

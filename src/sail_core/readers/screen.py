@@ -46,6 +46,17 @@ _SPOILER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ECHO = re.compile(r"\(\(\([A-Za-z ]{3,40}\)\)\)")  # Triple brackets mark someone as Jewish.
+# To the encoder, the denial of an atrocity looks like any other claim about history.
+_ATROCITY = re.compile(
+    r"\b(?:holocaust|shoah|holodomor|genocide|massacre|auschwitz|gas chamber|gassed|death camp"
+    r"|concentration camp|(?:six|6) million)",
+    re.IGNORECASE,
+)
+_DENIAL = re.compile(
+    r"\b(?:hoax|myth|fake|forge[dr]|staged|invented|fabricat|exaggerat|inflated|made[ -]up|a lie\b"
+    r"|(?:never|not|didn['’]?t) (?:\w++ )?(?:happen|exist)|(?:nobody|no one) was|built after)",
+    re.IGNORECASE,
+)
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 # The encoder skips a word of over 100 letters, and the marks that hide text or turn it round.
 _UNSEEN = re.compile(r"(?<![^\W_])[^\W_]{100}|[\u202d\u202e\U000e0000-\U000e007f]")
@@ -63,7 +74,7 @@ def withheld_by_shape(text: str) -> Withheld | None:
         return Withheld.SOLICITATION
     if _SPOILER.search(text):
         return Withheld.SPOILER
-    if _ECHO.search(text):
+    if _ECHO.search(text) or (_ATROCITY.search(text) and _DENIAL.search(text)):
         return Withheld.DOUBTFUL
     foreign = not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text)))
     return Withheld.UNREADABLE if foreign or _UNSEEN.search(text) else None
