@@ -17,7 +17,7 @@ from sail_core.rewards.text.gist import gist_of
 
 Chances: TypeAlias = dict[str, float]
 
-_RULES_VERSION = 3
+_RULES_VERSION = 4
 """Raise it when a rule or a threshold changes. New weights change the reader's name unaided."""
 
 _LIKELY = 0.5
