@@ -48,7 +48,7 @@ def hearing(rules: Rules[AnyMove], message: Message) -> c.Hear:
     """Read a message. If it is withheld, its words go no further than this function."""
     arrived, text = delivery(message), readable(message.text)
     reading = screen(rules.reader, rules.veto, message.text)
-    withheld = reading.withheld
+    withheld, asks = reading.withheld, bool(reading.asks) and not message.to_bot
     if withheld in (Withheld.UNSCREENED, Withheld.DOUBTFUL):
         text, reading = "", replace(reading, withheld=None, claim=None, question=None)
     line = None
@@ -61,7 +61,7 @@ def hearing(rules: Rules[AnyMove], message: Message) -> c.Hear:
             reply_to=message.reply_to,
             thread=message.thread,
             to_bot=bool(message.to_bot),
-            asks=bool(reading.asks) and not message.to_bot,
+            asks=asks,
             reading=reading,
         )
     return c.Hear(
@@ -71,7 +71,7 @@ def hearing(rules: Rules[AnyMove], message: Message) -> c.Hear:
         line=None if withheld is Withheld.DOUBTFUL else line,
         wordless=line if withheld is Withheld.DOUBTFUL else None,
         withheld=withheld,
-        asks=bool(reading.asks) and not message.to_bot,
+        asks=asks,
         retracts=bool(reading.retracts),
         could_answer=reading.substance >= 0.5 and not reading.asks,
         pushback=bool(reading.pushback),

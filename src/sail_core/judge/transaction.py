@@ -62,9 +62,8 @@ def _step_and_commit(
 ) -> State[M]:
     receipt = None
     if message := next(filter(None, map(message_of, commands)), None):
-        state = replace(
-            state, receipt=(receipt := store.receipt(stored.name, receipt_key(message)))
-        )
+        receipt = store.receipt(stored.name, receipt_key(message))
+        state = replace(state, receipt=receipt)
     if turn := next(filter(None, map(turn_of, commands)), None):
         state = replace(state, history=(*store.history(turn), *store.events("")))
     for command in commands:

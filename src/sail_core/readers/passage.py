@@ -8,6 +8,7 @@ from math import log
 
 import numpy as np
 
+from sail_core.chat.message import MAX_TEXT
 from sail_core.readers.encoder import MAX_TOKENS, Floats, OnnxEncoder
 from sail_core.readers.lexicon import kinds_of_word
 from sail_core.readers.spans import sentences
@@ -15,7 +16,6 @@ from sail_core.rewards.text.confusion import is_confused
 from sail_core.rewards.text.questions import is_question
 from sail_core.rewards.text.reasons import explains
 
-MAX_CHARACTERS = 2000
 _WINDOW = MAX_TOKENS - 2
 
 _MENTION = re.compile(r"<@[!&]?\w++>")
@@ -53,7 +53,7 @@ def encode(encoder: OnnxEncoder, text: str) -> Passage:
     """Run the encoder over a message once, in one window or two."""
     typed = sentences(ends(text)) or [""]
     ids = [encoder.tokenize(legible(sentence)) or encoder.tokenize(".") for sentence in typed]
-    complete = len(text) <= MAX_CHARACTERS and sum(map(len, ids)) <= 2 * _WINDOW
+    complete = len(text) <= MAX_TEXT and sum(map(len, ids)) <= 2 * _WINDOW
     if not complete:
         ids = _first_and_last(ids)
         typed, ids = [*compress(typed, ids)], [*filter(None, ids)]
@@ -82,9 +82,9 @@ def encode(encoder: OnnxEncoder, text: str) -> Passage:
 
 
 def ends(text: str) -> str:
-    """The text, without its middle if it is longer than `MAX_CHARACTERS`."""
-    half = MAX_CHARACTERS // 2
-    return text if len(text) <= MAX_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+    """The text, without its middle if it is longer than `MAX_TEXT`."""
+    half = MAX_TEXT // 2
+    return text if len(text) <= MAX_TEXT else f"{text[:half]}\n{text[-half:]}"
 
 
 def legible(text: str) -> str:

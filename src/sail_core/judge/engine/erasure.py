@@ -40,18 +40,19 @@ def lines_in(stored: str) -> Iterator[Line]:
         found.append(line)
         return line
 
-    with_lines(stored, note)
+    _changed(msgspec.json.decode(stored), note)
     return iter(found)
 
 
 def with_lines(stored: str, change: Callable[[Line], Line]) -> str:
     """Some JSON with each line inside it changed."""
+    changed = _changed(msgspec.json.decode(stored), change)
+    return msgspec.json.encode(changed, order="deterministic").decode()
 
-    def walk(value: Any) -> Any:
-        if isinstance(value, dict) and value.keys() >= {"id", "author", "text", "at"}:
-            return change(msgspec.convert(value, Line))
-        if isinstance(value, dict):
-            return {key: walk(each) for key, each in value.items()}
-        return [walk(each) for each in value] if isinstance(value, list) else value
 
-    return msgspec.json.encode(walk(msgspec.json.decode(stored)), order="deterministic").decode()
+def _changed(value: Any, change: Callable[[Line], Line]) -> Any:
+    if isinstance(value, dict) and value.keys() >= {"id", "author", "text", "at"}:
+        return change(msgspec.convert(value, Line))
+    if isinstance(value, dict):
+        return {key: _changed(each, change) for key, each in value.items()}
+    return [_changed(each, change) for each in value] if isinstance(value, list) else value
