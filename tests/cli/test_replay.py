@@ -74,7 +74,7 @@ def test_context_limits_what_is_shown_and_truncation_is_stated(tmp_path, capsys)
     main(["replay", path, "--context", "1"])
     out = capsys.readouterr().out
     assert out.count("ana:") == 1
-    assert "first 2,000 characters: 1" in out
+    assert "over 2,000 characters: 1" in out
 
 
 def test_times_are_shown_in_the_zone_that_was_given(tmp_path, capsys):

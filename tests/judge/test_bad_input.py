@@ -63,10 +63,11 @@ def test_the_error_names_the_cause(call, cause):
 
 
 def test_a_huge_or_broken_text_is_cut_and_stored(store):
-    Room(store=store).say("\ud83d\0" + "word " * 1_000_000)
+    Room(store=store).say("\ud83d\0" + "word " * 1_000_000 + "end\ud83d")
     [line] = store.room("r").conversation(None).lines
-    assert len(line.text) == MAX_TEXT
+    assert len(line.text) == MAX_TEXT + 1
     assert line.text.startswith("\ufffd\0word")
+    assert line.text.endswith("end\ufffd")
 
 
 def test_memory_for_a_room_is_bounded():

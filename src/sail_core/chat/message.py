@@ -10,7 +10,7 @@ MAX_NAME = 512
 """The longest room, id, author or thread, in characters."""
 
 MAX_TEXT = 2000
-"""How many characters of a message are read."""
+"""How many characters of a message are read. Of a longer one, half come from each end."""
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 """Half of a pair, which a str can hold and UTF-8 cannot."""
@@ -18,7 +18,7 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Message:
-    """One chat message. The judge reads the first 2,000 characters of its text."""
+    """One chat message. Of a text over 2,000 characters, the judge reads the start and the end."""
 
     room: str
     id: str
@@ -57,9 +57,14 @@ class Message:
 
 
 def readable(text: str) -> str:
-    """The part of a text that is read, with any half of a surrogate pair replaced."""
-    read = text[:MAX_TEXT]
-    return read if read.isascii() else SURROGATE.sub("\ufffd", read)
+    """The part of a text that is read, with any half of a surrogate pair replaced.
+
+    A line feed stands for the middle of a long text. That leaves it one character over `MAX_TEXT`,
+    by which a reader can tell that it has not seen everything.
+    """
+    if len(text) > MAX_TEXT:
+        text = f"{text[: MAX_TEXT // 2]}\n{text[-MAX_TEXT // 2 :]}"
+    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
 
 
 def require_name(field: str, value: object) -> None:

@@ -14,7 +14,7 @@ import click
 
 from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
 from sail_core.adapters.chats import DateOrder
-from sail_core.chat.message import MAX_TEXT
+from sail_core.chat.message import MAX_TEXT, readable
 from sail_core.cli.courses import course_option, load_course, summary, summary_as_data
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
 from sail_core.cli.recorded import account, account_as_data, chat_options, load_chat
@@ -119,7 +119,7 @@ def command(
     if private:
         out.print(f"Private messages, neither shown nor judged: {private:,}.")
     if cut:
-        out.print(f"Messages cut to their first {MAX_TEXT:,} characters: {cut}.")
+        out.print(f"Messages read only at each end, being over {MAX_TEXT:,} characters: {cut}.")
 
 
 def _as_data(turn: Turn, after: Message) -> dict[str, object]:
@@ -178,7 +178,7 @@ def _conversation(
             if at.date() != day and context is None:
                 day = at.date()
                 lines.append(f"-- {day} --")
-            text = plain(message.text[:MAX_TEXT])
+            text = plain(readable(message.text))
             lines.append(f"{at:%H:%M} {plain(message.author)}: {text}")
             if turn := turns.get(index):
                 said = textwrap.fill(
