@@ -31,11 +31,12 @@ from sail_core.judge.engine.rules import (
 )
 from sail_core.judge.engine.settings import Settings
 from sail_core.judge.engine.state import State
-from sail_core.judge.engine.turn import FollowUp, M_co, Turn
+from sail_core.judge.engine.turn import FollowUp, M_co, Turn, spoken
+from sail_core.judge.listening import Heard, listen, run_blocking
 from sail_core.judge.memory import MemoryStore
 from sail_core.judge.playbook.playbook import Playbook
 from sail_core.judge.playbook.sail.tactics import SAIL
-from sail_core.judge.reporting import call, report
+from sail_core.judge.reporting import report
 from sail_core.judge.store import Store
 from sail_core.judge.transaction import load, run
 from sail_core.readers import Reader, default_reader
@@ -151,13 +152,11 @@ class Judge(Generic[M_co]):
 
     def observe(self, message: Message) -> Turn[M_co] | None:
         """Take in a message, and return a turn if the bot should speak now."""
-        state = self._hear(message, live=True)
-        return _spoken(state.turn if state else None)
+        return spoken(self._hear(message, live=True).turn)
 
     def hear(self, message: Message) -> bool:
         """The first half of `observe`: take in a message, and say whether it was a new one."""
-        state = self._hear(message, live=None)
-        return state is not None and state.fresh
+        return self._hear(message, live=None).fresh
 
     def decide(
         self, room: str, *, thread: str | None = None, now: datetime | None = None
@@ -166,7 +165,7 @@ class Judge(Generic[M_co]):
 
         Given the time, it may also raise the open question of a conversation that has gone quiet.
         """
-        return _spoken(self._run(room, requests.decision(thread, now)).turn)
+        return spoken(self._run(room, requests.decision(thread, now)).turn)
 
     def catch_up(self, messages: Iterable[Message]) -> None:
         """Read a backlog, oldest first. Nobody in it heard the bot, so every turn is held."""
@@ -175,14 +174,13 @@ class Judge(Generic[M_co]):
 
     def rehearse(self, message: Message) -> Turn[M_co] | None:
         """Read one message of a recording. The turn returned was held: show it, do not post it."""
-        state = self._hear(message, live=False)
-        return state.turn if state else None
+        return self._hear(message, live=False).turn
 
     def invite(
         self, room: str, now: datetime, *, role: Enum | None = None, thread: str | None = None
     ) -> Turn[M_co] | None:
         """Ask for a turn now. There is none if the room is muted or nothing is worth raising."""
-        return _spoken(self._run(room, requests.invitation(now, role, thread)).turn)
+        return spoken(self._run(room, requests.invitation(now, role, thread)).turn)
 
     def sent(
         self,
@@ -317,25 +315,15 @@ class Judge(Generic[M_co]):
                 return fired
         raise UsageError(f"this judge's store has no turn {id!r}")
 
-    def _hear(self, message: Message, *, live: bool | None) -> State[M_co] | None:
-        """Read a message and take it in. Unless `live` is `None`, also decide whether to speak."""
-        if not requests.is_public(message) or self.is_opted_out(message.author):
-            return None
+    def _hear(self, message: Message, *, live: bool | None) -> Heard:
+        return run_blocking(listen(self, self._take_in, message, live=live))
+
+    def _take_in(self, message: Message, *then: c.Command) -> Heard:
         receipt = self.store.receipt(message.room, receipt_key(message.id))
         if classify(receipt, requests.delivery(message)) is Arrival.REPEAT:
-            return None  # The step function would ignore it too, but only after it had been read.
-        commands: list[c.Command] = [requests.hearing(self.rules, message)]
-        if live is not None:
-            commands.append(c.Decide(thread=message.thread, live=live))
-        state = self._run(message.room, *commands)
-        if self.is_opted_out(message.author):  # They did so while their message was being read.
-            self.forget(author=message.author, room=message.room)
-            if state.turn is not None:
-                self.retract(state.turn)
-            return None
-        if state.concern is not None:
-            call(self.on_concern, message.room, message.id, state.concern)
-        return state
+            return Heard()  # The step function would ignore it too, but only after it was read.
+        state = self._run(message.room, requests.hearing(self.rules, message), *then)
+        return Heard(state.fresh, state.turn, state.concern)
 
     def _run(self, room: str, *commands: c.Command) -> State[M_co]:
         require_name("room", room)
@@ -358,7 +346,3 @@ class Judge(Generic[M_co]):
         if failure:
             raise failure
         return states
-
-
-def _spoken(turn: Turn[M_co] | None) -> Turn[M_co] | None:
-    return None if turn is None or turn.fired.held else turn

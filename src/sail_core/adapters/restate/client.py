@@ -34,7 +34,8 @@ from sail_core.judge import (
 from sail_core.judge.engine import commands as c
 from sail_core.judge.engine.learning import Learning
 from sail_core.judge.engine.room import Room
-from sail_core.judge.reporting import call
+from sail_core.judge.engine.turn import spoken
+from sail_core.judge.listening import Heard, listen, run_awaiting
 from sail_core.readers import Reader, default_reader
 from sail_core.readers.screening import Veto
 from sail_core.theory import AnyMove
@@ -54,11 +55,11 @@ class RestateJudge(Generic[M]):
         rules: Rules[M],
         on_concern: Callable[[str, str, Withheld], object] | None,
     ) -> None:
-        self._ingress, self._rules, self._on_concern = ingress, rules, on_concern
+        self._ingress, self._rules, self.on_concern = ingress, rules, on_concern
         self.playbook = rules.playbook
 
     async def observe(self, message: Message) -> Turn[M] | None:
-        return self._spoken(await self._hear(message, live=True))
+        return spoken((await self._hear(message, live=True)).turn)
 
     async def hear(self, message: Message) -> bool:
         return (await self._hear(message, live=None)).fresh
@@ -66,7 +67,8 @@ class RestateJudge(Generic[M]):
     async def decide(
         self, room: str, *, thread: str | None = None, now: datetime | None = None
     ) -> Turn[M] | None:
-        return self._spoken(await self._ingress.apply(room, requests.decision(thread, now)))
+        reply = await self._ingress.apply(room, requests.decision(thread, now))
+        return spoken(self._turn(reply))
 
     async def catch_up(self, messages: Iterable[Message]) -> None:
         for message in messages:
@@ -75,7 +77,8 @@ class RestateJudge(Generic[M]):
     async def invite(
         self, room: str, now: datetime, *, role: Enum | None = None, thread: str | None = None
     ) -> Turn[M] | None:
-        return self._spoken(await self._ingress.apply(room, requests.invitation(now, role, thread)))
+        reply = await self._ingress.apply(room, requests.invitation(now, role, thread))
+        return spoken(self._turn(reply))
 
     async def sent(
         self, turn: Turn[AnyMove], *, id: str, at: datetime | None = None, text: str | None = None
@@ -143,27 +146,20 @@ class RestateJudge(Generic[M]):
         common, own = await self._ingress.call(wire.LEARNING, "get", key, room, kind)
         return Learning(scope=dict(common), room=dict(own))
 
-    async def _hear(self, message: Message, *, live: bool | None) -> wire.Reply:
-        if not requests.is_public(message) or await self.is_opted_out(message.author):
-            return wire.Reply()
+    async def _hear(self, message: Message, *, live: bool | None) -> Heard:
+        return await run_awaiting(listen(self, self._take_in, message, live=live))
+
+    async def _take_in(self, message: Message, *then: c.Command) -> Heard:
         hear = await asyncio.to_thread(requests.hearing, self._rules, message)
-        decide = () if live is None else (c.Decide(thread=message.thread, live=live),)
         grades = None
         if hear.wordless is not None:
             windows = await self._ingress.look(message.room, wire.Query(view="windows"), Room)
             grades, hear = doubtful.grades(self._rules, windows, hear), replace(hear, wordless=None)
-        reply = await self._ingress.apply(message.room, hear, *decide, grades=grades)
-        if await self.is_opted_out(message.author):  # They did so while it was on its way.
-            await self.forget(author=message.author, room=message.room)
-            if reply.speech is not None:
-                await self._ingress.apply(message.room, c.Retract(turn=reply.speech.fired.turn))
-            return wire.Reply()
-        if reply.concern is not None:
-            call(self._on_concern, message.room, message.id, reply.concern)
-        return reply
+        reply = await self._ingress.apply(message.room, hear, *then, grades=grades)
+        return Heard(reply.fresh, self._turn(reply), reply.concern)
 
-    def _spoken(self, reply: wire.Reply) -> Turn[M] | None:
-        if (speech := reply.speech) is None or speech.fired.held:
+    def _turn(self, reply: wire.Reply) -> Turn[M] | None:
+        if (speech := reply.speech) is None:
             return None
         fired = speech.fired
         move = self.playbook.theory.decode(fired.role, fired.arm)

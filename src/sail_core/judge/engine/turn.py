@@ -77,6 +77,11 @@ class Turn(Generic[M_co]):
         return self.event.propensity
 
 
+def spoken(turn: Turn[M] | None) -> Turn[M] | None:
+    """The turn, unless it is held."""
+    return None if turn is None or turn.fired.held else turn
+
+
 @dataclass(frozen=True, kw_only=True)
 class FollowUp:
     """The line from the notes, for when nobody recalled it. It is no move, and is never scored."""
