@@ -6,11 +6,12 @@ python -m benchmarks.learning
 from collections import Counter
 from statistics import fmean, stdev
 
-from benchmarks.trial import remembering
 from sail_core import DiscourseArm, Judge, Role
 from sail_core.cli.output import console, table
 from sail_core.errors import UsageError
 from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
+from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 
 SPOKEN, SEEDS, ATTACKS = 270, 60, 10
 BACKGROUND = dict(zip(DiscourseArm, (0.02, 0.15, 0.45), strict=True))
@@ -21,7 +22,7 @@ ROOMS = {
 }
 JUDGES = {"default": {}, "hold=0": {"hold": 0}}
 BEST = next(iter(DiscourseArm))
-READER = remembering()
+READER = Remembering(default_reader(), size=None)
 
 
 def run(room, judge, seed):

@@ -12,11 +12,10 @@ import tempfile
 import time
 from contextlib import ExitStack, closing
 from datetime import timedelta
-from functools import cache, partial
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from statistics import median
-from types import SimpleNamespace
 
 import click
 
@@ -26,6 +25,7 @@ from sail_core import Judge, MemoryStore, Message
 from sail_core.adapters import SqliteStore, open_store
 from sail_core.cli.output import console, table
 from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 
 ROOMS, HEARD, BATCH, ROUNDS, DELETIONS = 10, 10_000, 100, 30, 10
 
@@ -92,7 +92,7 @@ def timed(contenders, size):
 def main(data, messages):
     chat = corpora.part("delidata", corpora.delidata(data), aside=False)
     # Each text is read once beforehand, so that the reader's time is left out.
-    reader = SimpleNamespace(name=default_reader().name, read=cache(default_reader().read))
+    reader = Remembering(default_reader(), size=None)
     for message in islice(stream(chat, 0), HEARD + BATCH * ROUNDS):
         reader.read(message.text)
 

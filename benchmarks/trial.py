@@ -7,7 +7,6 @@ With the corpora, it also counts how often the bot speaks in real chat, with hol
 
 import random
 import sys
-from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -21,18 +20,11 @@ from sail_core.cli.output import console, table
 from sail_core.judge import Fired
 from sail_core.judge.sandbox import GOOD_REPLIES, Sandbox
 from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 
 LOGS, NULL_LOGS, NULL_TURNS, REPLAYS = 100, 100, 300, 4
 BACKGROUND = dict(zip(GOOD_REPLIES, (0.18, 0.45, 0.69, 0.3, 0.18, 0.45, 0.69), strict=True))
 TROUBLE = Trouble(muted=True, invitations=0.1, erasure=0.1, distress=0.03)
-
-
-def remembering():
-    """The default reader, which reads each text only once."""
-    reader = default_reader()
-    return type(
-        "Remembering", (), {"name": reader.name, "read": staticmethod(cache(reader.read))}
-    )()
 
 
 class Troubled(Sandbox):
@@ -102,7 +94,7 @@ def real_chat(data, reader):
 
 
 def main():
-    reader, rows = remembering(), []
+    reader, rows = Remembering(default_reader(), size=None), []
     if len(sys.argv) > 1:
         real_chat(Path(sys.argv[1]), reader)
     for lift in (0.3, 0.15):

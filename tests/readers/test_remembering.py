@@ -20,3 +20,12 @@ def test_each_public_text_is_read_once():
     reader = Remembering(inner)
     converse(Judge(reader=reader), reader.ahead(messages))
     assert inner.texts == ["a"]
+
+
+def test_it_keeps_as_many_readings_as_it_is_told_to():
+    for size, read in [(1, "aba"), (None, "ab")]:
+        inner = ScriptedReader()
+        reader = Remembering(inner, size=size)
+        for text in "aba":
+            reader.read(text)
+        assert inner.texts == list(read)

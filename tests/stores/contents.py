@@ -1,14 +1,12 @@
 """Ways to look at all that a store holds, and a reader that is quick to repeat itself."""
 
-from functools import cache
-from types import SimpleNamespace
-
 import msgspec
 
 from sail_core.judge.engine.learning import Books
 from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 
-READER = SimpleNamespace(name=default_reader().name, read=cache(default_reader().read))
+READER = Remembering(default_reader(), size=None)
 
 # A judge does not raise the same claim twice running.
 CLAIMS = [

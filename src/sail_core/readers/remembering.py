@@ -15,10 +15,13 @@ _THREADS = min(os.cpu_count() or 1, 4)
 
 
 class Remembering:
-    """Keeps its latest texts with their readings. `forget` cannot reach them, so no bot uses it."""
+    """Keeps its latest `size` texts with their readings, or all of them if that is `None`.
 
-    def __init__(self, reader: Reader) -> None:
-        self.name, self._read = reader.name, lru_cache(maxsize=4 * _BATCH)(reader.read)
+    `forget` cannot reach them, so no bot uses it.
+    """
+
+    def __init__(self, reader: Reader, *, size: int | None = 4 * _BATCH) -> None:
+        self.name, self._read = reader.name, lru_cache(maxsize=size)(reader.read)
 
     def read(self, text: str) -> Reading:
         return self._read(text)
