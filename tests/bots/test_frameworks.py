@@ -269,8 +269,9 @@ def test_a_spoiler_is_withheld_even_inside_a_word(service, judge):
 
 @on("discord", "matrix", "telegram")
 def test_a_course_can_be_attached(service, judge):
-    service.upload("!sail course", "week1.md", NOTES.encode())
-    assert len(judge.facts(service.room)) == 1
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        service.upload("!sail course", "week1.md", f"- Café: {encoding}\r\n".encode(encoding))
+        assert [(f.subject, f.object) for f in judge.facts(service.room)] == [("Café", encoding)]
     for name, data in [("a.pdf", b"%PDF"), ("a.md", b"\xff\xfe"), ("a.md", b"x" * 300_000)]:
         service.upload("!sail course", name, data)
         assert "unchanged" in service.posts[-1].text

@@ -1,5 +1,6 @@
 import io
 import logging
+import re
 
 import pytest
 
@@ -9,13 +10,14 @@ from tests.bots.chat import CLAIM, DISTRESS, NOTES, OPENING, QUESTION
 
 @pytest.fixture
 def chat(monkeypatch, capsys, tmp_path):
-    """Pipes lines to `sail chat`, and returns what it printed."""
+    """Pipes lines to `sail chat`, and returns what the bot printed."""
 
-    def run(*lines, options=()):
+    def run(*lines, options=(), echo=False):
         data = b"\n".join(each if isinstance(each, bytes) else each.encode() for each in lines)
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data), "utf-8"))
         assert main(["chat", *options]) == 0
-        return capsys.readouterr().out
+        out = capsys.readouterr().out
+        return out if echo else re.sub(r"(?m)^ *\d+ [^:\n]+: .*\n", "", out)
 
     monkeypatch.chdir(tmp_path)
     yield run
@@ -60,9 +62,23 @@ def test_a_concern_and_a_digest_are_marked_as_private(chat):
     assert "hopeless" not in concern
 
 
+def test_piped_lines_are_shown_under_the_numbers_that_a_concern_gives(chat):
+    printed = chat("ana: hi", "", "/wait 1", f"bo: {DISTRESS}", echo=True)
+    assert printed.startswith(f"  1 ana: hi\n  4 bo: {DISTRESS}\nsail (to staff):")
+    assert "line 4" in printed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_the_same_however_it_was_saved(chat, encoding):
+    printed = chat("Zoë: it’s 20 °C\r\nbo: ok\r\n".encode(encoding), echo=True)
+    assert printed == "  1 Zoë: it’s 20 °C\n  2 bo: ok\n"
+
+
 def test_its_output_is_inert_whatever_it_is_fed(chat):
     lines = [f"a\x1b[2J: {CLAIM}\x1b]0;x\x07 \u202e", b"bo: \xff\xfe", "x" * 100_000, ":", "\0: \0"]
-    printed = chat(*lines, "/nudge", "/topic \x1b[31mred", "/course \x1b[2J x", "/digest", "/huh")
+    printed = chat(
+        *lines, "/nudge", "/topic \x1b[31mred", "/course \x1b[2J x", "/digest", "/huh", echo=True
+    )
     assert printed.replace("\n", "").isprintable()
     assert "`/nudge`" in printed
 

@@ -76,3 +76,12 @@ def test_bad_input_gives_one_clear_line(export, capsys, options, cause):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
+
+
+def test_a_chat_without_times_is_digested_but_cannot_be_cut_by_date(tmp_path, capsys):
+    path = tmp_path / "chat.txt"
+    path.write_text(f"ana: {QUESTION}\n" + "bo: ok\n" * 30)
+    assert main(["digest", str(path)]) == 0
+    assert QUESTION in capsys.readouterr().out
+    assert main(["digest", str(path), "--since", "7d"]) == 2
+    assert "--since needs dates" in capsys.readouterr().err

@@ -23,8 +23,11 @@ def chat(tmp_path, *changes):
 def test_the_example_shows_turns_in_place_and_says_that_nobody_heard_them(capsys):
     assert main(["replay", "--example"]) == 0
     out = capsys.readouterr().out
-    assert out.index("model-written") < out.index("maya:") < out.index(">>> asker")
+    assert out.index("model-written") < out.index("maya:") < out.index(">>> Ask")
     assert "Nobody heard these turns" in out
+    assert "Narrow to two options" in out
+    assert "discourseDriver" not in out
+    assert "degrees-of-freedom" not in out
 
 
 def test_json_is_the_same_every_time(capsys):
@@ -55,6 +58,17 @@ def test_a_course_is_asked_from_and_its_unused_lines_are_listed(tmp_path, capsys
     assert "“Roots absorb …”" in " ".join(out.split())
     assert "notes.md:3 (housekeeping): Essay due Friday" in out
     assert "\x1b" not in out
+
+
+@pytest.mark.parametrize("day", ["9 March", "2026-03-09"])
+def test_a_chat_without_times_is_asked_from_a_dated_course(tmp_path, capsys, day):
+    notes, path = tmp_path / "notes.md", tmp_path / "chat.txt"
+    notes.write_text(f"# Plants ({day})\n- Roots absorb water")
+    path.write_text("ana: ok\n" * 5 + "bo: shall we do the roots of plants?\n" + "ana: ok\n" * 6)
+    assert main(["replay", str(path), "--course", str(notes)]) == 0
+    out = capsys.readouterr().out
+    assert "“Roots absorb …”" in " ".join(out.split())
+    assert "2000" not in out
 
 
 def test_peoples_text_reaches_the_terminal_as_text(tmp_path, capsys):

@@ -59,10 +59,17 @@ def blame(source: Source, line: int | None = None) -> Iterator[None]:
 
 def read_text(source: Source, *, limit: int = MAX_BYTES) -> str:
     """A file's text, with every line end as a line feed."""
+    with reading(source):
+        data = _read_bytes(source, limit)
+    return decode(source, data)
+
+
+def decode(source: Source, data: bytes) -> str:
+    """`read_text`, for bytes that came some other way. `source` names them in an error."""
     from ftfy import fix_encoding, guess_bytes
 
     with reading(source):
-        text = fix_encoding(guess_bytes(_read_bytes(source, limit))[0])
+        text = fix_encoding(guess_bytes(data)[0])
         if text.count("\0", 0, 1000) > 1:
             raise _refusal(source, None, "not a text file; save it as CSV or text, in UTF-8")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import assert_never
 
 from sail_core.adapters import parse_course, read_course
+from sail_core.adapters.files import decode
 from sail_core.bots import wording
 from sail_core.bots.commands import PERSONAL, STAFF, SWITCHES, Command
 from sail_core.bots.jobs import Obey, Say
@@ -232,10 +233,7 @@ class Answers:
 def _attached(notes: bytes | None) -> Course:
     if notes is None:
         raise InputError(f"I can fetch only a Markdown or text file of up to {MAX_NOTES:,} bytes")
-    try:
-        return parse_course(notes.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError("the file is not UTF-8 text") from None
+    return parse_course(decode("the attachment", notes))
 
 
 def _shown(text: str) -> str:

@@ -1,10 +1,9 @@
 """`sail chat`: a room in the terminal, on the same runner as a live bot."""
 
 import asyncio
-import io
 import logging
-import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -13,24 +12,22 @@ from pathlib import Path
 import click
 
 from sail_core.adapters import read_course
+from sail_core.adapters.chats.logs import UNTIMED_GAP
+from sail_core.adapters.chats.script import Remark, Script
+from sail_core.adapters.files import decode
 from sail_core.bots import Received, Runner
 from sail_core.bots.options import log
 from sail_core.bots.worker import Worker
+from sail_core.chat.message import readable
 from sail_core.cli.output import plain
 from sail_core.judge import LESSON, Judge, Message
 
 ROOM, STAFF = "chat", "staff"
 
-_GAP = timedelta(seconds=20)
-"""The time between two piped lines."""
+_AFTERWARDS = timedelta(minutes=30)
+"""The silence that follows the last piped line."""
 
-_AFTERWARDS = 30
-"""How many minutes of silence follow the last piped line."""
-
-_LINE = re.compile(r"(?:(?P<name>\w[\w.'’-]*(?: [\w.'’-]+){0,2}):(?!//|\d))?\s*(?P<text>.*)")
-_MENTION = re.compile(r"@sail\b", re.IGNORECASE)
-_PREFIX = re.compile(r"^[!/]sail\b\s*", re.IGNORECASE)
-_WAIT = re.compile(r"/wait(?: +([0-9]{1,3}))?")
+_MINUTE = timedelta(minutes=1)
 
 _WELCOME = """\
 Type lines such as "ana: heavier things always fall faster". Everyone here is staff.
@@ -43,7 +40,7 @@ class Terminal:
     name = "terminal"
 
     def __init__(self, *, typed: bool) -> None:
-        self._typed, self._started, self._ids = typed, datetime.now(UTC), count(1)
+        self._typed, self._started = typed, datetime.now(UTC)
         self._posts = count(1)
         self.ahead = timedelta()
         self.closed = False
@@ -51,18 +48,23 @@ class Terminal:
     def now(self) -> datetime:
         return (datetime.now(UTC) if self._typed else self._started) + self.ahead
 
-    def message(self, author: str, text: str) -> Received:
+    def message(self, line: int, said: Remark) -> Received:
+        """What the room receives. A piped line is printed, since nobody saw it typed."""
+
         async def is_staff() -> bool:
             return True
 
-        id, mention = str(next(self._ids)), _MENTION.match(text)
-        return Received(
-            message=Message(
-                room=ROOM, id=id, author=author, text=text, at=self.now(), to_bot=bool(mention)
-            ),
-            is_staff=is_staff,
-            after_mention=mention and text[mention.end() :],
+        if not self._typed:
+            self._print(f"{line:>3} {plain(said.author)}", readable(said.text))
+        message = Message(
+            room=ROOM,
+            id=str(line),
+            author=said.author,
+            text=said.text,
+            at=self.now(),
+            to_bot=said.after_mention is not None,
         )
+        return Received(message=message, is_staff=is_staff, after_mention=said.after_mention)
 
     async def post(self, room: str, thread: str | None, text: str) -> str:
         return self._print("sail" if room == ROOM else "sail (to staff)", text)
@@ -71,7 +73,7 @@ class Terminal:
         self._print(f"sail (to {plain(person)})", text)
 
     def link(self, room: str, thread: str | None, message: str) -> str:
-        return f"message {message}"
+        return f"line {message}"
 
     def _print(self, speaker: str, text: str) -> str:
         try:
@@ -90,7 +92,7 @@ def command(course: Path | None, courses: Path | None, topic: str | None, seed: 
     """Try the bot in the terminal, with no account. Nothing is saved.
 
     Type or pipe lines of "name: text", and commands such as /nudge. Piped lines are taken to come
-    20 seconds apart, with half an hour of silence after the last.
+    20 seconds apart, with half an hour of silence after the last. Each is shown with its number.
     """
     settings, typed = replace(LESSON, topic=topic, hold=0), sys.stdin.isatty()
     notes = None if course is None else read_course(course)
@@ -98,8 +100,6 @@ def command(course: Path | None, courses: Path | None, topic: str | None, seed: 
     judge.configure(ROOM, settings, at=terminal.now())
     if notes is not None:
         judge.teach(ROOM, notes)
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
     if typed:
         click.echo(_WELCOME)
     log.setLevel(logging.ERROR)  # Its warnings repeat what the room is shown.
@@ -122,16 +122,22 @@ async def _converse(runner: Runner, terminal: Terminal, *, typed: bool) -> None:
             await runner.tick()
             await runner.idle()
 
-    read, author = Worker(), "you"
-    while not terminal.closed and (line := await read(sys.stdin.readline)):
-        found = _LINE.match(line.strip().removeprefix("\ufeff"))
-        assert found is not None
-        author, text = (found["name"] or author)[:100], _PREFIX.sub("/", found["text"])
-        if skip := _WAIT.fullmatch(text):
-            await wait(timedelta(minutes=1), int(skip[1] or 10))
-        elif text:
-            await wait(timedelta() if typed else _GAP)
-            runner.receive(terminal.message(author, text))
+    worker, script, lines, numbers = Worker(), Script(), _lines(), count(1)
+    while not terminal.closed and (line := await worker(next, lines, None)) is not None:
+        number, said = next(numbers), script.read(line)
+        if isinstance(said, timedelta):
+            await wait(_MINUTE, said // _MINUTE)
+        elif said:
+            await wait(timedelta() if typed else UNTIMED_GAP)
+            runner.receive(terminal.message(number, said))
             await runner.idle()
     if not typed:
-        await wait(timedelta(minutes=1), _AFTERWARDS)
+        await wait(_MINUTE, _AFTERWARDS // _MINUTE)
+
+
+def _lines() -> Iterator[str]:
+    """A file is read whole, like any other. A person or a program is answered line by line."""
+    stream = sys.stdin.buffer
+    is_file = stream.seekable() and not stream.isatty()
+    for data in iter(stream.read if is_file else stream.readline, b""):
+        yield from decode("standard input", data).removesuffix("\n").split("\n")

@@ -1,13 +1,14 @@
 """The `--course` option, and the account of what the notes gave."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from sail_core.adapters import read_course
-from sail_core.chat.course import Course
-from sail_core.chat.message import Message
+from sail_core.adapters.chats import Chat
+from sail_core.chat.course import Course, Topic
 from sail_core.cli.output import plain
 
 course_option = click.option(
@@ -18,10 +19,17 @@ course_option = click.option(
 )
 
 
-def load_course(notes: Path | None, chat: Sequence[Message] = ()) -> Course | None:
-    """Dates that have no year are read as being near the chat, however old that is."""
-    middle = chat[len(chat) // 2].at.date() if chat else None
-    return None if notes is None else read_course(notes, today=middle)
+def load_course(notes: Path | None, chat: Chat | None = None) -> Course | None:
+    """Dates that have no year are read as being near the chat, however old that is.
+
+    A chat with no dates has no place in the timetable, so every topic is open to it.
+    """
+    if notes is None:
+        return None
+    if chat and not chat.is_dated:
+        course = read_course(notes)
+        return replace(course, topics=tuple(Topic(name=each.name) for each in course.topics))
+    return read_course(notes, today=chat[len(chat) // 2].at.date() if chat else None)
 
 
 def summary(course: Course) -> Iterator[str]:

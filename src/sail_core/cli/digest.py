@@ -56,6 +56,8 @@ def command(
             digests = list(_of_store(store, room, load_course(notes), start))
     else:
         chat = load_chat(Path(source), format, timezone, date_order)
+        if start and not chat.is_dated:
+            raise click.UsageError(f"--since needs dates, and {plain(source)} has none")
         digests = list(_of_chat(chat, room, load_course(notes, chat), start))
     if as_json:
         print_json({"rooms": digests, **(account_as_data(chat) if chat else {})})

@@ -13,7 +13,8 @@ from zoneinfo import ZoneInfo
 import click
 
 from sail_core import LESSON, Judge, MemoryStore, Message, Settings, Turn
-from sail_core.adapters.chats import DateOrder
+from sail_core.adapters.chats import Chat, DateOrder
+from sail_core.audit.telling.moves import plain_name
 from sail_core.chat.message import MAX_TEXT, readable
 from sail_core.cli.courses import course_option, load_course, summary, summary_as_data
 from sail_core.cli.output import console, json_option, plain, print_json, progress, table
@@ -28,6 +29,10 @@ EXAMPLE_NOTES = files("sail_core.cli") / "study-group.model-written.md"
 CAVEAT = (
     "Nobody heard these turns. Each rate is a background: how often the arm's proxy fires when "
     "the bot says nothing. None is an effect of the bot."
+)
+_BACKGROUND = (
+    "Nobody heard these turns. The background is how often people gave the reply that a move hopes "
+    "for, although the bot said nothing."
 )
 
 
@@ -61,7 +66,7 @@ def command(
     """Show a recorded chat with the turns that the bot would have taken.
 
     FILE is an export from Slack, Discord, Element, Telegram or WhatsApp, a Zoom chat, a WebVTT
-    transcript, a plain log, CSV or JSON Lines. It may be a folder or a zip.
+    transcript, a plain log, lines of "name: text", CSV or JSON Lines. It may be a folder or a zip.
     """
     if example == (file is not None):
         raise click.UsageError("name one chat: either a FILE or --example")
@@ -109,11 +114,11 @@ def command(
     out = console()
     out.print(f"\n{len(turns)} turns in {len(messages):,} messages\n", style="bold")
     rows = [
-        [*(arm[key] for key in ("role", "arm", "turns", "windows")), _rate(arm["background"])]
+        [plain_name(arm["arm"]), arm["turns"], arm["windows"], _rate(arm["background"])]
         for arm in arms
     ]
-    out.print(table(("role", "arm", "turns", "windows", "background"), rows, labels=2))
-    out.print(f"\n{CAVEAT}")
+    out.print(table(("move", "turns", "times scored", "background"), rows))
+    out.print(f"\n{_BACKGROUND}")
     for line in (*account(messages), *(summary(course) if course else ())):
         click.echo(line)
     if private:
@@ -161,7 +166,7 @@ def _rate(background: float | None) -> str:
 
 
 def _conversation(
-    messages: Sequence[Message], turns: Mapping[int, Turn], context: int | None, zone: ZoneInfo
+    messages: Chat, turns: Mapping[int, Turn], context: int | None, zone: ZoneInfo
 ) -> Iterator[str]:
     """One block of text for each room and turn, with the rooms one after another."""
     rooms = defaultdict(list)
@@ -175,7 +180,7 @@ def _conversation(
         for index in indices:
             message = messages[index]
             at = message.at.astimezone(zone)
-            if at.date() != day and context is None:
+            if at.date() != day and context is None and messages.is_dated:
                 day = at.date()
                 lines.append(f"-- {day} --")
             text = plain(readable(message.text))
@@ -184,7 +189,7 @@ def _conversation(
                 said = textwrap.fill(
                     turn.text, width, initial_indent=" " * 6, subsequent_indent=" " * 6
                 )
-                bot = click.style(f"  >>> {' / '.join(wire(turn.move))}\n{said}", fg="cyan")
+                bot = click.style(f"  >>> {plain_name(turn.fired.arm)}\n{said}", fg="cyan")
                 yield "\n".join(
                     [*lines[0 if context is None else max(len(lines) - context, 0) :], bot]
                 )

@@ -13,6 +13,7 @@ from sail_core.adapters.chats import (
     irc,
     matrix,
     native,
+    script,
     slack,
     table,
     telegram,
@@ -44,6 +45,7 @@ _READERS = _FILES | {
     "whatsapp": whatsapp.read,
     "zoom": zoom.read,
     "vtt": vtt.read,
+    "script": script.read,
 }
 _AS_DELIVERED = ("jsonl", "json", "irc", "whatsapp", "zoom")
 

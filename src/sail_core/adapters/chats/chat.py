@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from sail_core.adapters.chats.logs import UNDATED
 from sail_core.chat.message import Message
 
 
@@ -16,6 +17,11 @@ class Chat(list[Message]):
     def __init__(self, messages: Iterable[Message] = ()) -> None:
         super().__init__(messages)
         self.passed_over, self.flaws = {}, []
+
+    @property
+    def is_dated(self) -> bool:
+        """It is false if neither the file nor its name gave a date, so the days are made up."""
+        return not self or abs((self[0].at.date() - UNDATED).days) > 1
 
     def account(self) -> str:
         """`passed_over` in words, such as `notice (12), no time (1)`."""

@@ -30,6 +30,8 @@ class Cause(StrEnum):
 
     NOTICE = "notice"
     ACTION = "action"
+    COMMAND = "command"
+    EMPTY = "empty"
     REACTION = "reaction"
     EDIT = "edit"
     DELETED = "deleted"

@@ -4,7 +4,7 @@ import mimetypes
 import re
 from pathlib import PurePosixPath
 
-from sail_core.adapters.chats import irc, slack, table, whatsapp, zoom
+from sail_core.adapters.chats import irc, script, slack, table, whatsapp, zoom
 from sail_core.adapters.chats.archive import Archive, is_readable
 from sail_core.adapters.chats.ledger import Cause, Ledger
 from sail_core.adapters.files import Source, parse_json
@@ -29,6 +29,7 @@ _LOGS = {
     "zoom": zoom.recognises,
     "whatsapp": whatsapp.recognises,
     "irc": irc.recognises,
+    "script": script.recognises,
 }
 _SLACK_EXTRAS = (
     "canvases",
@@ -64,7 +65,7 @@ def format_of(file: PurePosixPath, source: Source, ledger: Ledger) -> str:
         if format := next((name for name, fits in _LOGS.items() if fits(lines)), None):
             return format
     raise InputError(
-        f"{source}: not a {_KNOWN}, plain log with times or <nick>s, CSV table with a header, "
+        f"{source}: not a {_KNOWN}, log of lines such as 'ana: hello', CSV table with a header, "
         "or JSON Lines with room, id, author, text and at"
     )
 
@@ -121,6 +122,8 @@ def _group(
         except InputError as error:
             broken[name] = error
             continue
+        if kind == "script" and format is None:
+            continue  # Notes and read-me files also have lines that open with a word and a colon.
         if kind not in ("json", "jsonl", "csv") and format in (None, kind):
             found.setdefault(kind, dict(days) if kind == "slack" else {})[name] = files[name]
     return found
