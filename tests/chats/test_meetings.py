@@ -83,6 +83,21 @@ def test_a_teams_transcript(save):
     assert chat.passed_over == {"notice": 1, "no speaker": 1, "no time": 2}
 
 
+@pytest.mark.parametrize(
+    ("cue", "said"),
+    [
+        ("<v.loud Ana &amp; Bo><i>Why</i> <00:05.500><c.red>not</c>?", [("Ana & Bo", "Why not?")]),
+        ("- <v Ana>Up.\n- <v Bo>Down.", [("Ana", "Up."), ("Bo", "Down.")]),
+        ("Ana: if x < 5 and y > 2, use <div>", [("Ana", "if x < 5 and y > 2, use <div>")]),
+        (">> Ana: &lt;b&gt; is bold", [("Ana", "<b> is bold")]),
+    ],
+)
+def test_a_cue_loses_its_markup_and_keeps_its_words(save, cue, said):
+    chat = read_chat(save("a.vtt", f"WEBVTT\n01:02:05.250 --> 01:02:08.000\n{cue}"))
+    assert [(m.author, m.text) for m in chat] == said
+    assert chat[0].at.time().isoformat() == "01:02:05.250000"
+
+
 def test_subtitles_are_refused_for_having_no_speakers(save):
     with pytest.raises(InputError, match="line 3: the cue names no speaker"):
         read_chat(save("a.vtt", "WEBVTT\n\n00:05.000 --> 00:08.000\nRocks fall.\n"))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import count, dropwhile
+from html import unescape
+from itertools import count
 
 from sail_core.adapters.chats.archive import Archive
 from sail_core.adapters.chats.fields import name, text
@@ -14,9 +15,14 @@ from sail_core.adapters.chats.times import NoTimeError
 from sail_core.adapters.files import Source
 from sail_core.chat.message import Message
 
-_VOICE = re.compile(r"(?=<v[\s.])")
+# Teams leaves out leading zeros, which the standard asks for.
+_TIME = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d\.\d{1,3})"
+_CUE = re.compile(rf"^[^\S\n]*+{_TIME}[^\S\n]*+-->.*\n((?s:.+))", re.MULTILINE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]*+)>")
+_DASH = re.compile(r"-[^\S\n]?(?=<v[\s.])")
+_TAG = re.compile(r"</?(?:[cibuv]|ruby|rt|lang|\d[\d:.]++)(?:[\s.][^<>]*+)?>")
 _NAMED = re.compile(r"(?s)(?:>> ?)?([^\n]{1,100}?):\s(.*)")
-_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)\b")
+_NOT_A_CUE = re.compile(r"\s*(?:NOTE|STYLE|REGION)\b")
 
 
 def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
@@ -26,63 +32,63 @@ def read(files: Archive, ledger: Ledger) -> Iterator[Message]:
 
 
 def _read_transcript(source: Source, room: str, ledger: Ledger) -> Iterator[Message]:
-    import webvtt
-
     start, ids = recording_start(source, ledger), count(1)
-    tagged = _VOICE.search(ledger.text(source)) is not None
+    speeches = _by_tag if _VOICE.search(ledger.text(source)) else _by_colon
 
-    blocks = _blocks(ledger.lines(source))
-    # The parser drops a broken cue without a word, so each is labelled with its line number.
-    timed = ((number, "".join(dropwhile(_untimed, block))) for number, block in blocks)
-    labelled = "".join(f"\n\n{number}\n{cue}" for number, cue in timed if cue)
-    cues = {cue.identifier: cue for cue in webvtt.from_string(f"WEBVTT{labelled}").captions}
-
-    def messages(numbered: tuple[int, list[str]]) -> list[Message] | Cause:
-        number, block = numbered
-        if _NOT_A_CUE.match(block[0]):
+    def messages(block: str) -> list[Message] | Cause:
+        if _NOT_A_CUE.match(block):
             return Cause.NOTICE
-        if (cue := cues.get(str(number))) is None:
+        if (cue := _CUE.search(block)) is None:
             raise NoTimeError("it is not a cue, with a line of times and then a text")
-        hours, minutes, seconds, thousandths = cue.start_time.to_tuple()
-        at = start + timedelta(0, seconds, 0, thousandths, minutes, hours)
-        # It also gives a cue one voice, so a cue with several is cut before each.
-        voices = [span for span in _VOICE.split(cue.raw_text) if span.strip("- \n")]
-        spans = [webvtt.Caption(text=span) for span in voices] if len(voices) > 1 else [cue]
-        said = [_speech(span.voice, span.text, tagged) for span in spans]
+        hours, minutes, seconds, payload = cue.groups("0")
+        at = start + timedelta(0, 3600 * int(hours) + 60 * int(minutes) + float(seconds))
+        # A cue's lines are broken to fit a screen.
         return [
-            Message(room=room, id=str(next(ids)), author=author, text=words, at=at)
-            for author, words in said
+            Message(
+                room=room,
+                id=str(next(ids)),
+                author=name(author),
+                text=text(" ".join(words.split())),
+                at=at,
+            )
+            for author, words in speeches(payload)
         ]
 
-    for said in ledger.sift(source, ((block[0], block) for block in blocks), messages):
+    for said in ledger.sift(source, _blocks(ledger.lines(source)), messages):
         yield from said
 
 
-def _untimed(line: str) -> bool:
-    return "-->" not in line
-
-
-def _speech(voice: str | None, words: str, tagged: bool) -> tuple[str, str]:
-    if not tagged and (named := _NAMED.match(words)):
-        voice, words = named.groups()
-    if not voice:
+def _by_tag(payload: str) -> list[tuple[str, str]]:
+    """Each speaker in a cue, with their words."""
+    before, *parts = _VOICE.split(_DASH.sub("", payload))
+    if not parts or (before and _plain(before).strip()):
         raise NoSpeakerError("the cue names no speaker")
-    # A cue's lines are broken to fit a screen.
-    return name(voice), text(" ".join(words.split()))
+    return [(unescape(parts[at]), _plain(parts[at + 1])) for at in range(0, len(parts), 2)]
 
 
-def _blocks(lines: list[str]) -> list[tuple[int, list[str]]]:
+def _by_colon(payload: str) -> list[tuple[str, str]]:
+    if (named := _NAMED.match(_plain(payload).lstrip())) is None:
+        raise NoSpeakerError("the cue names no speaker")
+    return [(named[1], named[2])]
+
+
+def _plain(marked: str) -> str:
+    return unescape(_TAG.sub("", marked))
+
+
+def _blocks(lines: list[str]) -> Iterator[tuple[int, str]]:
     """The runs of lines below the header, each with its line number and at most one cue."""
-    blocks: list[tuple[int, list[str]]] = []
     block: list[str] = []
-    timed = False
-    for number, line in enumerate(lines, 1):
-        if line.isspace():
+    first, timed, header = 0, False, False
+    for number, line in enumerate((*lines, "\n"), 1):
+        blank, times = line.isspace(), "-->" in line
+        if block and (blank or (times and (timed or header))):
+            if not header:
+                yield first, "".join(block)
             block = []
+        if blank:
             continue
-        if not block or ("-->" in line and (timed or block[0].startswith("WEBVTT"))):
-            blocks.append((number, block := []))
-            timed = False
-        timed = timed or "-->" in line
-        block.append(line.lstrip().replace("\xa0", " "))
-    return [(number, block) for number, block in blocks if not block[0].startswith("WEBVTT")]
+        if not block:
+            first, timed, header = number, False, line.lstrip().startswith("WEBVTT")
+        timed = timed or times
+        block.append(line)
