@@ -12,6 +12,7 @@ from scipy import optimize, special, stats
 from benchmarks.bandit_reference import awkward_beliefs, by_quadpack
 from sail_core.bandit import UCB1, Belief, EpsilonGreedy, OptimisticGittins, Prior, Thompson
 from sail_core.bandit.indices import gittins_bound, kl_bound
+from sail_core.bandit.surface import fitted_gittins
 from sail_core.errors import UsageError
 
 COUNTS = [0, 0.3, 1, 7, 300, 1e6]
@@ -66,16 +67,29 @@ def test_the_kl_bound_solves_its_equation(steps):
         assert kl_bound(math.log(steps), won + 1.0, lost + 1.0) == pytest.approx(exact, abs=1e-8)
 
 
-@pytest.mark.parametrize("horizon", [2, 100, 1e6])
-def test_the_gittins_index_solves_its_equation(horizon):
+@pytest.mark.parametrize("horizon", [2, 54, 55, 100, 1e4, 1e6, 8.8e6])
+@pytest.mark.parametrize(
+    ("index_of", "prior"), [(gittins_bound, 0.5), (fitted_gittins, 0.5), (fitted_gittins, 1)]
+)
+def test_the_gittins_index_solves_its_equation(index_of, prior, horizon):
     def surplus(index, a, b):
         mean = a / (a + b)
         upside = mean * special.betaincc(a + 1, b, index) - index * special.betaincc(a, b, index)
         return index - mean - (horizon - 1) * upside
 
-    alpha, beta = np.array(list(product(COUNTS, COUNTS))).T + 0.5
+    alpha, beta = np.array(list(product(COUNTS, COUNTS))).T + prior
     exact = [optimize.brentq(surplus, 0, 1, args=pair) for pair in zip(alpha, beta, strict=True)]
-    error = np.abs(gittins_bound(horizon, alpha, beta) - exact)
+    error = np.abs(index_of(horizon, alpha, beta) - exact)
+    assert np.all(error < 1e-3 * stats.beta.std(alpha, beta))
+
+
+@pytest.mark.parametrize("horizon", [1, *np.geomspace(1.5, 8.8e6, 9), 1e9])
+def test_the_fitted_gittins_index_is_the_solved_one_and_keeps_ties(horizon):
+    posteriors = np.rint(10 ** (6 * np.random.default_rng(1).random((2, 1, 1001)) ** 2))
+    alpha, beta = posteriors.repeat(3, axis=1)
+    fitted = fitted_gittins(horizon, alpha, beta)
+    assert (fitted == fitted[0]).all()
+    error = np.abs(fitted - gittins_bound(horizon, alpha, beta))
     assert np.all(error < 1e-3 * stats.beta.std(alpha, beta))
 
 

@@ -4,11 +4,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from enum import Enum
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from sail_core.bandit import Bandit, Belief, Prior, Thompson
+from sail_core.bandit import Bandit, Belief, EpsilonGreedy, Prior, Thompson
 from sail_core.errors import InputError, UsageError
 from sail_core.theory import SAIL_THEORY, AskerArm
 
@@ -180,6 +181,16 @@ def test_forgetting_follows_a_room_that_drifts():
     assert reward_after_the_change(50) > 0.7 > 0.1 > reward_after_the_change(None)
 
 
+@pytest.mark.parametrize("half_life", [None, 3])
+def test_a_greedy_bandit_plays_the_leader_however_the_lead_changes(half_life):
+    rng, greedy = np.random.default_rng(1), EpsilonGreedy(epsilon=0)
+    bandit = Bandit("abc", policy=greedy, backgrounds={"c": 0.02}, half_life=half_life, seed=1)
+    for step in range(600):
+        arm = bandit.choose()
+        assert bandit.probabilities()[arm] > 0
+        bandit.update(rng.choice([arm, arm, arm, *"abc"]), rng.integers(2), at=step // 4)
+
+
 def test_no_update_is_lost_between_threads():
     bandit = Bandit("ab", seed=1)
 
@@ -268,3 +279,14 @@ def test_a_bandit_that_the_released_code_saved_goes_on_as_it_would_have():
     bandit = Bandit.from_json(saved)
     assert bandit.to_json() == saved
     assert [bandit.choose() for _ in range(8)] == [*["quiz"] * 3, "hint", *["quiz"] * 4]
+
+
+@pytest.mark.parametrize(
+    "run", json.loads((Path(__file__).parent / "released/runs.json").read_bytes())
+)
+def test_reading_random_numbers_ahead_changes_neither_choices_nor_saved_state(run):
+    bandit = Bandit.from_json(run["saved"])
+    for step, arm in enumerate(run["choices"]):
+        assert bandit.choose() == arm
+        bandit.update(arm, step % 3 / 2)
+    assert bandit.to_json() == run["then"]

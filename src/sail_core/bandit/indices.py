@@ -11,9 +11,18 @@ _TOP = 1 - 1e-16
 
 def frequency(alpha: Values, beta: Values) -> tuple[Values, Values]:
     """The mean reward and the number of plays. What a prior adds to a flat one counts as plays."""
-    successes = (alpha - 1.0) * (alpha > 1.0)
-    plays = successes + (beta - 1.0) * (beta > 1.0) + _TRACE
+    won, lost = alpha - 1.0, beta - 1.0
+    # (x + |x|) / 2 is max(x, 0), in a form that is quick on both floats and arrays.
+    successes = (won + abs(won)) * 0.5
+    plays = successes + (lost + abs(lost)) * 0.5 + _TRACE
     return successes / plays, plays
+
+
+def moments(alpha: Floats, beta: Floats) -> tuple[Floats, Floats]:
+    """The mean and the standard deviation of Beta(alpha, beta)."""
+    total = alpha + beta
+    mean = alpha / total
+    return mean, np.sqrt(mean * (1 - mean) / (total + 1))
 
 
 def kl_bound(log_steps: float | Floats, alpha: Floats, beta: Floats) -> Floats:
@@ -40,9 +49,8 @@ def gittins_bound(horizon: float | Floats, alpha: Floats, beta: Floats) -> Float
     shape = alpha.shape
     later = np.broadcast_to(horizon - 1, shape).ravel()
     alpha, beta = alpha.ravel(), beta.ravel()
-    total = alpha + beta
-    mean, log_norm = alpha / total, betaln(alpha, beta)
-    deviation = np.sqrt(mean * (1 - mean) / (total + 1))
+    total, log_norm = alpha + beta, betaln(alpha, beta)
+    mean, deviation = moments(alpha, beta)
     # The search starts near the answer for a normal posterior, corrected for the skew.
     z = np.maximum(np.sqrt(2 * np.log1p(later)) - 1.25, 0)
     start = mean + deviation * z + (z > 0) * (1 - 2 * mean) / (total + 2) * (z * z + 1) / 3

@@ -10,20 +10,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sail_core.bandit import saved
-from sail_core.bandit.arguments import require_all_between, require_between, require_seed
+from sail_core.bandit.arguments import require_all_between, require_between
 from sail_core.bandit.belief import Belief, Prior
+from sail_core.bandit.dice import Dice
 from sail_core.bandit.evidence import Evidence
 from sail_core.bandit.policies import Thompson
 from sail_core.bandit.positions import Arm, Positions
 from sail_core.bandit.protocol import (
     Policy,
     checked_chances,
+    is_built_in,
     require_policy,
 )
 from sail_core.errors import InputError, UsageError
 
 _LATEST = 1e30
-_PLAIN = frozenset((float, int, bool))
+_PLAIN = frozenset((float, int))
 
 
 class Bandit(Generic[Arm]):
@@ -39,7 +41,7 @@ class Bandit(Generic[Arm]):
     0.666667
     """
 
-    __slots__ = ("_arms", "_evidence", "_lock", "_policy", "_positions", "_rng")
+    __slots__ = ("_arms", "_dice", "_evidence", "_lock", "_policy", "_positions")
 
     def __init__(
         self,
@@ -65,7 +67,7 @@ class Bandit(Generic[Arm]):
         ]
         self._policy = require_policy(policy)
         self._evidence = Evidence(beliefs, policy, half_life)
-        self._rng = np.random.Generator(np.random.PCG64(require_seed(seed)))
+        self._dice = Dice(seed, read_ahead=is_built_in(policy) and not policy._draws)
         # Re-entrant, because `among` may be a generator that looks at this bandit.
         self._lock = threading.RLock()
 
@@ -81,16 +83,18 @@ class Bandit(Generic[Arm]):
         """An arm to play, from all of them or only from `among`."""
         self._lock.acquire()  # A `with` block would cost this and `update` a twentieth more.
         try:
-            if among is None and (board := self._evidence.board):
-                return self._arms[board.pick(self._rng)]
+            if among is None and (board := self._evidence.board) is not None:
+                return self._arms[board.pick(self._dice.rng, self._dice.roll)]
             available = range(len(self._arms)) if among is None else self._available(among)
-            return self._arms[self._evidence.pick(available, self._rng)]
+            return self._arms[self._evidence.pick(available, self._dice)]
         finally:
             self._lock.release()
 
     def update(self, arm: Arm, reward: float, *, at: float | None = None) -> None:
         """Learn from one reward. A bandit that forgets needs `at`: when the arm was played."""
-        if type(reward) not in _PLAIN or not 0.0 <= reward <= 1.0:
+        if type(reward) is bool:  # Arithmetic that mixes bools with floats is slow.
+            reward = 1.0 if reward else 0.0
+        elif type(reward) not in _PLAIN or not 0.0 <= reward <= 1.0:
             reward = require_between("a reward", reward, 0, 1)
         self._lock.acquire()
         try:
@@ -142,7 +146,7 @@ class Bandit(Generic[Arm]):
         """What is known of each arm."""
         with self._lock:
             available = range(len(self._arms)) if among is None else self._available(among)
-            return {self._arms[i]: self._evidence.belief(i) for i in available}
+            return {self._arms[i]: self._evidence.rows[i].belief() for i in available}
 
     def counts(self) -> dict[Arm, tuple[float, float]]:
         """Each arm's successes and failures, as `fit_priors` takes them."""
@@ -194,7 +198,6 @@ class Bandit(Generic[Arm]):
 
     def __getstate__(self) -> saved.Saved[Policy]:
         with self._lock:
-            random = self._rng.bit_generator.state["state"]
             return saved.Saved(
                 version=1,
                 arms=self._arms,
@@ -203,16 +206,14 @@ class Bandit(Generic[Arm]):
                 policy=self._policy,
                 half_life=self._evidence.half_life,
                 now=self._evidence.now,
-                random=(hex(random["state"]), hex(random["inc"])),
+                random=self._dice.place(),
             )
 
     def __setstate__(self, state: saved.Saved[Policy]) -> None:
         Bandit.__init__(self, state.arms, policy=state.policy)
         now = None if state.now is None else _require_time(state.now)
         self._evidence = Evidence(state.beliefs, state.policy, state.half_life, now)
-        position, increment = (int(number, 16) for number in state.random)
-        generator = self._rng.bit_generator
-        generator.state = {**generator.state, "state": {"state": position, "inc": increment | 1}}
+        self._dice.resume(state.random)
 
     def __repr__(self) -> str:
         return f"Bandit({list(self._arms)!r}, policy={self._policy!r})"

@@ -10,10 +10,10 @@ that arm is next rewarded. `_score` combines the terms at each decision.
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from math import log, sqrt
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from msgspec import Struct
@@ -22,9 +22,13 @@ from numpy.typing import NDArray
 from sail_core.bandit.arguments import settle
 from sail_core.bandit.belief import Belief, Floats, Values
 from sail_core.bandit.indices import frequency, gittins_bound, kl_bound
-from sail_core.bandit.scoreboard import Scoreboard, Terms, terms_of
+from sail_core.bandit.scoreboard import Row, Scoreboard, rewards_in, rows_of, terms_of
+from sail_core.bandit.surface import fitted_gittins
 from sail_core.errors import UsageError
 from sail_core.theory.state import require_count
+
+Terms: TypeAlias = Any
+"""Every arm's first term, then every arm's second: two arrays, or one whose first axis is 2."""
 
 
 class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower):
@@ -34,15 +38,19 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
     """The chance of choosing uniformly among the available arms, so that none starves."""
 
     _few: ClassVar[int] = 0
-    """Up to this many arms, `_score_few` on lists is quicker than `_score` on arrays."""
+    """Up to this many arms, `_score_few` on rows is quicker than `_score` on arrays."""
+    _draws: ClassVar[bool] = False
+    """Whether the scores are random."""
+    _steady: ClassVar[bool] = False
+    """Whether an arm's score is simply its first term."""
 
     def __post_init__(self) -> None:
         settle(self, "floor", 0.0, 1.0)
 
     def pick(self, beliefs: Sequence[Belief], rng: np.random.Generator) -> int:
         """The position of the chosen arm. Only `rng` is changed."""
-        alpha, beta, background, steps = _columns(beliefs)
-        return Scoreboard(self, terms_of(self, alpha, beta), background, steps).pick(rng)
+        rows = rows_of(_require_beliefs(beliefs))
+        return Scoreboard(self, rows, terms_of(self, rows), rewards_in(rows)).pick(rng, rng.random)
 
     def probabilities(self, beliefs: Sequence[Belief]) -> tuple[float, ...]:
         """The chance that `pick` returns each position."""
@@ -78,8 +86,8 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         """The policy's formula, after `steps` rewards in all."""
         raise NotImplementedError
 
-    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
-        """The same formula on lists."""
+    def _score_few(self, rows: Sequence[Row], steps: float, rng: np.random.Generator) -> None:
+        """The same formula, from each row's terms into its `score`."""
         raise NotImplementedError
 
     def _uniform(self) -> float:
@@ -108,20 +116,26 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
         return chosen
 
 
+def _require_beliefs(beliefs: Iterable[Belief]) -> list[Belief]:
+    listed = list(beliefs)
+    for belief in listed:
+        if not isinstance(belief, Belief):
+            raise UsageError(f"a policy chooses among Beliefs, not {belief!r}")
+    if not listed:
+        raise UsageError("there is no arm to choose from")
+    return listed
+
+
 def _columns(
     beliefs: Sequence[Belief],
 ) -> tuple[list[float], list[float], list[float], float]:
     """The arms' alphas, betas and backgrounds, and the number of rewards behind them."""
     alpha, beta, background, steps = [], [], [], 0.0
-    for belief in beliefs:
-        if not isinstance(belief, Belief):
-            raise UsageError(f"a policy chooses among Beliefs, not {belief!r}")
+    for belief in _require_beliefs(beliefs):
         alpha.append(belief.alpha)
         beta.append(belief.beta)
         background.append(belief.background)
         steps += belief.successes + belief.failures
-    if not alpha:
-        raise UsageError("there is no arm to choose from")
     return alpha, beta, background, steps
 
 
@@ -139,6 +153,7 @@ class Thompson(Scoring, frozen=True, kw_only=True):
     """
 
     _few: ClassVar[int] = 12
+    _draws: ClassVar[bool] = True
 
     def _score(
         self, terms: Terms, steps: float | Floats, rng: np.random.Generator | None
@@ -149,8 +164,9 @@ class Thompson(Scoring, frozen=True, kw_only=True):
         draws: Floats = gammas[0] / (gammas[0] + gammas[1])
         return draws
 
-    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
-        return [*map(rng.beta, terms[0], terms[1])]
+    def _score_few(self, rows: Sequence[Row], steps: float, rng: np.random.Generator) -> None:
+        for row in rows:
+            row.score = rng.beta(row.first, row.second)
 
     def _wins(self, alpha: Floats, beta: Floats, background: Floats, steps: Floats) -> Floats:
         from sail_core.bandit.quadrature import win_probabilities  # Loads scipy.
@@ -161,7 +177,7 @@ class Thompson(Scoring, frozen=True, kw_only=True):
 class UCB1(Scoring, frozen=True, kw_only=True):
     """Score each arm by its mean plus √(2 ln t / n) (Auer, Cesa-Bianchi and Fischer 2002)."""
 
-    _few: ClassVar[int] = 30
+    _few: ClassVar[int] = 40
 
     def _terms(self, alpha: Values, beta: Values) -> tuple[Values, Values]:
         mean, plays = frequency(alpha, beta)
@@ -173,9 +189,10 @@ class UCB1(Scoring, frozen=True, kw_only=True):
         bounds: Floats = terms[0] + np.sqrt(terms[1] * _log(steps))
         return bounds
 
-    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
-        log = math.log(steps if steps > 2.0 else 2.0)
-        return [mean + math.sqrt(width * log) for mean, width in zip(*terms)]  # noqa: B905 (it is slow)
+    def _score_few(self, rows: Sequence[Row], steps: float, rng: np.random.Generator) -> None:
+        log_steps = log(steps if steps > 2.0 else 2.0)
+        for row in rows:
+            row.score = row.first + sqrt(row.second * log_steps)
 
 
 class KLUCB(Scoring, frozen=True, kw_only=True):
@@ -193,6 +210,7 @@ class EpsilonGreedy(Scoring, frozen=True, kw_only=True):
     epsilon: float = 0.1
 
     _few: ClassVar[int] = 50
+    _steady: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -207,9 +225,9 @@ class EpsilonGreedy(Scoring, frozen=True, kw_only=True):
         means: Floats = terms[0]
         return means
 
-    def _score_few(self, terms: Terms, steps: float, rng: np.random.Generator) -> list[float]:
-        means: list[float] = terms[0]
-        return means
+    def _score_few(self, rows: Sequence[Row], steps: float, rng: np.random.Generator) -> None:
+        for row in rows:
+            row.score = row.first
 
     def _uniform(self) -> float:
         return self.floor + (1 - self.floor) * self.epsilon
@@ -233,6 +251,4 @@ class OptimisticGittins(Scoring, frozen=True, kw_only=True):
         alpha, beta = terms
         if np.ndim(steps) or alpha.ndim == 1:
             return gittins_bound(left, alpha, beta)
-        # The runs of a simulation share many posteriors, and each needs solving only once.
-        distinct, places = np.unique(alpha + 1j * beta, return_inverse=True)
-        return gittins_bound(left, distinct.real, distinct.imag)[places].reshape(alpha.shape)
+        return fitted_gittins(float(left), alpha, beta)  # The runs of a simulation.

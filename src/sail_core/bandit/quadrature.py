@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.special import betainc, betaln
 
 from sail_core.bandit.belief import Floats
+from sail_core.bandit.indices import moments
 
 _TOLERANCE = 2e-7
 """The estimated error allowed in one panel."""
@@ -80,9 +81,7 @@ def _first_cuts(alpha: Floats, beta: Floats, low: Floats) -> Floats:
     They sit on multiples of a power of two, so similar arms share their cuts and the number of
     panels grows far more slowly than the number of arms.
     """
-    total = alpha + beta
-    mean = alpha / total
-    deviation = np.sqrt(mean * (1 - mean) / (total + 1))
+    mean, deviation = moments(alpha, beta)
     spacing = np.exp2(np.ceil(np.log2(2.5 * deviation)))
     knots = (np.rint((low + mean) / spacing) + _KNOTS) * spacing
     start = low.max(axis=0, keepdims=True)
