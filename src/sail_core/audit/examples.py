@@ -60,7 +60,8 @@ def good_and_poor(
     log: Log, *, gamed: Set[str], shown: Set[str]
 ) -> tuple[tuple[Example, ...], tuple[Example, ...]]:
     """A high score for a `gamed` arm is not a good turn. Turns already `shown` are left out."""
-    heard = (draw for turn, draw in log.draws.items() if draw.heard and turn not in shown)
+    newest_first = reversed(list(log.draws.values()))  # So that `nlargest` has little to replace.
+    heard = (draw for draw in newest_first if draw.heard and draw.fired.turn not in shown)
     latest = nlargest(_CONSIDERED, heard, key=lambda d: (d.fired.turn in log.transcripts, d.opened))
     turns = [example(log, draw) for draw in latest]
     good = [each for each in turns if each.proxy_score >= 0.5 and each.arm not in gamed]

@@ -109,11 +109,12 @@ def _bets(
 
     for role, other in permutations(turns, 2):
         place, own = places[role], np.array(turns[role])
+        mine = [draws[turn] for turn in turns[role]]
+        rows = np.arange(own.size).repeat([len(draw.chances) for draw in mine])
+        columns = [place[option.arm] for draw in mine for option in draw.fired.options]
         chances = np.zeros((own.size, len(place)))
-        for row, turn in enumerate(turns[role]):
-            for option, chance in zip(draws[turn].fired.options, draws[turn].chances, strict=True):
-                chances[row, place[option.arm]] = chance
-        drawn = np.array([place[draws[turn].fired.arm] for turn in turns[role]])
+        chances[rows, columns] = [chance for draw in mine for chance in draw.chances]
+        drawn = np.array([place[draw.fired.arm] for draw in mine])
         for cues in _cues(draws, role, other, places[other]):
             yield role, other, carried(dependence(cues, drawn, chances), own, len(draws))
 
@@ -124,13 +125,13 @@ def _cues(draws: Sequence[Draw], role: str, other: str, place: Mapping[str, int]
     They are its last arm anywhere, its last arm in the room, and its arm at the same decision
     number, which is how a shared stream of random numbers would show.
     """
-    played: dict[object, int] = {}
-    cues = []
+    last, cues = -1, list[int]()
+    in_room: dict[str, int] = {}
+    by_number = defaultdict[str, dict[int, int]](dict)
     for draw in draws:
         fired = draw.fired
-        keys = None, fired.room, (fired.room, fired.number)
         if fired.role == role and not fired.scheduled:
-            cues.append([played.get(key, -1) for key in keys])
+            cues += last, in_room.get(fired.room, -1), by_number[fired.room].get(fired.number, -1)
         elif fired.role == other and not fired.scheduled:
-            played.update(dict.fromkeys(keys, place[fired.arm]))
-    return np.array(cues).T
+            last = in_room[fired.room] = by_number[fired.room][fired.number] = place[fired.arm]
+    return np.reshape(cues, (-1, 3)).T

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from operator import attrgetter
 
 import numpy as np
@@ -11,13 +12,14 @@ from msgspec import Struct
 from sail_core.audit.contrast import Side
 from sail_core.audit.guesses import Guesses, guess
 from sail_core.audit.sequential import Flags, Floats, Indices
-from sail_core.judge.engine.events import Fired
+from sail_core.judge.engine.events import Fired, Option
 
 _RECENT = 200
 """An arm that was not on offer in this many draws has left the playbook, or as good as left."""
 
 _LEAST_CHANCE = 1e-9
 _TRACE_POINTS = 120
+_COLUMN = attrgetter("arm", "proxy")
 
 
 class Draw(Struct, frozen=True, kw_only=True, gc=False):
@@ -43,7 +45,7 @@ class Draw(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def randomised(self) -> bool:
         """Whether a coin made it held or spoken, unlike a backlog, shadow mode or an invitation."""
-        return min(self.fired.hold, 1 - self.fired.hold) > _LEAST_CHANCE
+        return self.fired.hold > _LEAST_CHANCE and 1 - self.fired.hold > _LEAST_CHANCE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,17 +57,25 @@ class Ledger:
     draws: Sequence[Draw]
 
     @cached_property
+    def turns(self) -> list[str]:
+        return [draw.fired.turn for draw in self.draws]
+
+    @cached_property
+    def _options(self) -> list[Option]:
+        """Every option of every draw."""
+        return [option for draw in self.draws for option in draw.fired.options]
+
+    @cached_property
     def columns(self) -> list[tuple[str, str]]:
         """Each arm with its proxy. Two versions of a proxy never share a column."""
-        offered = (option for draw in self.draws for option in draw.fired.options)
-        return list(dict.fromkeys((option.arm, option.proxy) for option in offered))
+        return list(dict.fromkeys(map(_COLUMN, self._options)))
 
     @cached_property
     def _cells(self) -> tuple[Indices, Indices]:
         """The row and the column of every option of every draw."""
         place = {column: index for index, column in enumerate(self.columns)}
         sizes = [len(draw.chances) for draw in self.draws]
-        columns = [place[each.arm, each.proxy] for d in self.draws for each in d.fired.options]
+        columns = [place[column] for column in map(_COLUMN, self._options)]
         return np.repeat(np.arange(len(sizes)), sizes), np.array(columns)
 
     def spread(self, values: Iterable[float], *, absent: float = 0.0) -> Floats:
@@ -76,16 +86,17 @@ class Ledger:
 
     @cached_property
     def offered(self) -> Flags:
-        return self.spread(1 for _ in self._cells[0]) > 0
+        return self.spread(repeat(1.0, len(self._options))) > 0
 
     @cached_property
     def chances(self) -> Floats:
-        return self.spread(chance for draw in self.draws for chance in draw.chances)
+        return self.spread(chain.from_iterable([draw.chances for draw in self.draws]))
 
     @cached_property
     def drawn(self) -> Indices:
-        played = (each.arm == draw.fired.arm for draw in self.draws for each in draw.fired.options)
-        drawn: Indices = self.spread(played).argmax(axis=1)
+        played = np.array([draw.fired.arm for draw in self.draws], dtype=object)
+        arms = np.array([arm for arm, _ in self.columns], dtype=object)
+        drawn: Indices = (self.offered & (played[:, None] == arms)).argmax(axis=1)
         return drawn
 
     @cached_property
@@ -148,7 +159,7 @@ class Ledger:
     def beliefs(self) -> tuple[Floats, Floats, Floats]:
         """Each posterior's α and β and its background, as of the column's last offer."""
         latest = np.maximum(self._last_offered, 0)
-        logged = [option.belief for draw in self.draws for option in draw.fired.options]
+        logged = [option.belief for option in self._options]
         alpha, beta, background = (
             np.take_along_axis(self.spread(map(attrgetter(part), logged), absent=np.nan), latest, 0)
             for part in ("alpha", "beta", "background")

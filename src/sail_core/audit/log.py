@@ -27,6 +27,9 @@ from sail_core.judge.transaction import load
 class Log:
     """A copy, so nothing that is done with it can reach the judge."""
 
+    # Code that reads a log keeps no list or tuple for each turn. Enough of those make Python
+    # collect its whole heap, which costs a long log more for each turn than a short one.
+
     def __init__(self, events: Iterable[Event], transcripts: Iterable[Transcript] = ()) -> None:
         self.events: Sequence[Event] = tuple(events)
         require_sound(self.events)
@@ -67,33 +70,34 @@ class Log:
     @cached_property
     def draws(self) -> Mapping[str, Draw]:
         """Each turn by its id, in the order in which they fired."""
-        fires: dict[str, tuple[int, Fired]] = {}
-        scores: dict[str, tuple[int, dict[str, float]]] = {}
-        retracted, abandoned = set(), set()
+        opened: dict[str, int] = {}
+        closed: dict[str, int] = {}
+        fires, paid, retracted, abandoned = [], {}, set(), set()
         for place, event in enumerate(self.events):
             if isinstance(event, Fired):
-                fires[event.turn] = place, event
+                fires.append(event)
+                opened[event.turn] = place
             elif isinstance(event, Scored):
-                scores[event.turn] = place, {each.arm: each.value for each in event.rewards}
+                paid[event.turn] = {each.arm: each.value for each in event.rewards}
+                closed[event.turn] = place
             elif isinstance(event, Retracted):
                 retracted.add(event.turn)
             elif isinstance(event, Abandoned):
                 abandoned.add(event.turn)
 
-        chances = chances_of(fired for _, fired in fires.values())
-        draws = {}
-        for turn, (opened, fired) in fires.items():
-            closed, rewards = scores.get(turn, (len(self.events), {}))
-            draws[turn] = Draw(
+        chances = chances_of(fires)
+        return {
+            turn: Draw(
                 fired=fired,
                 chances=chances[turn],
-                rewards=rewards,
+                rewards=paid.get(turn, {}),
                 retracted=turn in retracted,
-                open=not (rewards or turn in retracted or turn in abandoned),
-                opened=opened,
-                closed=closed,
+                open=not (turn in paid or turn in retracted or turn in abandoned),
+                opened=opened[turn],
+                closed=closed.get(turn, len(self.events)),
             )
-        return draws
+            for turn, fired in zip(opened, fires, strict=True)
+        }
 
     @cached_property
     def ledgers(self) -> Sequence[Ledger]:

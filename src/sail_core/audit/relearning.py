@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from sail_core.audit.ledger import Draw
 from sail_core.audit.log import Log
@@ -15,14 +14,9 @@ _IN_FLIGHT = 50
 """Rooms do not wait for one another, so a draw may miss other rooms' rewards this far back."""
 
 
-class _Entry(NamedTuple):
-    room: str
-    sign: int
-
-
 def is_whole(draws: Sequence[Draw]) -> bool:
     """Whether the log starts at the start and skips nothing. A store may drop its oldest turns."""
-    numbers: Counter[tuple[str, str]] = Counter()
+    numbers = defaultdict[tuple[str, str], int](int)
     unfinished = set()
     for draw in draws:
         fired = draw.fired
@@ -55,30 +49,29 @@ def unexplained(events: Sequence[Event]) -> Iterator[str]:
     """Turns that were drawn from other beliefs than their role's own rewards lead to."""
     half_life = next((event.half_life for event in events if isinstance(event, Fired)), None)
     books = Books()
-    latest = defaultdict[tuple[str, Key], deque[_Entry]](lambda: deque(maxlen=_IN_FLIGHT))
+    latest = defaultdict[tuple[str, Key], deque[Outcome]](lambda: deque(maxlen=_IN_FLIGHT))
     for event in events:
         books.add(event, half_life)
         if isinstance(event, Outcome):
             for reward in event.rewards:
                 key = event.role, reward.arm, reward.proxy
-                latest[event.scope, key].append(_Entry(event.room, event.sign))
+                latest[event.scope, key].append(event)
         elif isinstance(event, Fired):
             learning = books.learning(event.scope, event.room)
             for option in event.options:
                 key = event.role, option.arm, option.proxy
                 tally = learning.tally(key, event.at, half_life)
-                others = (sign for room, sign in latest[event.scope, key] if room != event.room)
-                if not _explains(tally, option.belief, missable=others):
+                if not _explains(tally, option.belief, event.room, latest[event.scope, key]):
                     yield event.turn
                     break
 
 
-def _explains(tally: Tally, logged: Belief, *, missable: Iterator[int]) -> bool:
-    """`missable` has 1 for each reward and −1 for each retraction that the draw may have missed."""
+def _explains(tally: Tally, logged: Belief, room: str, latest: Iterable[Outcome]) -> bool:
+    """A draw in this room may have missed those of the `latest` outcomes that were elsewhere."""
     due = tally.belief(logged.prior, backgrounds=bool(logged.background))
     if due == logged:
         return True
-    signs = Counter(missable)
+    signs = Counter(outcome.sign for outcome in latest if outcome.room != room)
     added, removed = signs[1], signs[-1]
     drift = (added + removed) / (max(tally.turns(held=True) - added, 0) + 1)
     return (

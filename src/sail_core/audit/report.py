@@ -110,7 +110,7 @@ def audit(
         wait=wait(log, overall),
         failing=failing_rooms(log),
         turns=len(log.draws),
-        held=sum(draw.fired.held for draw in log.draws.values()),
+        held=sum(int(ledger.held.sum()) for ledger in log.ledgers),
         rooms=len({draw.fired.room for draw in log.draws.values()}),
         judges=tuple(marks.series for marks in judges),
         roles=tuple(sorted(roles, key=lambda role: not role.alarm)),
@@ -124,6 +124,6 @@ def audit(
 def _panels(log: Log, judges: Sequence[Marks]) -> list[list[Marks]]:
     """For each ledger, the judges that have scored any of its turns."""
     return [
-        [m for m in judges if any(draw.fired.turn in m.scores for draw in ledger.draws)]
+        [m for m in judges if not m.scores.keys().isdisjoint(ledger.turns)]
         for ledger in log.ledgers
     ]

@@ -33,7 +33,8 @@ def _faults(event: Event, seen: dict[type, set[str]]) -> Iterator[str]:
         yield "has a name that is not valid Unicode"
     yield from _bad_time(event.at)
     if isinstance(event, Fired):
-        if any(event.turn in turns for turns in seen.values()):
+        turn = event.turn
+        if turn in seen[Scored] or turn in seen[Retracted] or turn in seen[Abandoned]:
             yield "ends before it fires; are the lines out of order?"
         yield from _bad_fire(event)
     elif isinstance(event, Outcome):

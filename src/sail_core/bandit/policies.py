@@ -58,22 +58,24 @@ class Scoring(Struct, frozen=True, kw_only=True, tag_field="name", tag=str.lower
 
     def batch_probabilities(self, decisions: Iterable[Sequence[Belief]]) -> list[tuple[float, ...]]:
         """`probabilities` for many decisions at once. They may differ in their number of arms."""
-        by_size = defaultdict(list)
+        by_size = defaultdict[int, tuple[list[int], list[float]]](lambda: ([], []))
         results: list[tuple[float, ...]] = []
         for position, beliefs in enumerate(decisions):
             alpha, beta, background, steps = _columns(beliefs)
-            # One flat row each, since a long log of nested lists keeps the collector busy.
-            by_size[len(alpha)].append((position, steps, *alpha, *beta, *background))
+            positions, numbers = by_size[len(alpha)]
+            positions.append(position)
+            # One flat list, since a list for each decision of a long log keeps the collector busy.
+            numbers += steps, *alpha, *beta, *background
             results.append((1.0,))
         by_size.pop(1, None)
-        for arms, rows in by_size.items():
-            table = np.array(rows)
-            columns = table[:, 2:].reshape(-1, 3, arms)
-            wins = self._wins(columns[:, 0], columns[:, 1], columns[:, 2], table[:, 1:2])
+        for arms, (positions, numbers) in by_size.items():
+            table = np.reshape(numbers, (len(positions), -1))
+            columns = table[:, 1:].reshape(-1, 3, arms)
+            wins = self._wins(columns[:, 0], columns[:, 1], columns[:, 2], table[:, :1])
             uniform = self._uniform()
             chances = uniform / arms + (1 - uniform) * wins
-            for row, result in zip(rows, chances.tolist(), strict=True):
-                results[int(row[0])] = tuple(result)
+            for position, row in zip(positions, zip(*chances.T.tolist(), strict=True), strict=True):
+                results[position] = row
         return results
 
     def _terms(self, alpha: Values, beta: Values) -> tuple[Values, Values]:

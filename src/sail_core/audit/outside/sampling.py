@@ -38,16 +38,15 @@ def inclusions(log: Log, *, rate: float, seed: int) -> Iterator[tuple[Draw, Incl
     A turn's fate depends only on the seed, its id and its arm. So it is the same held or spoken,
     and a longer log extends the same sample.
     """
-    found: dict[str, Inclusion] = {}
+    own, least = np.zeros((2, len(log.events)))  # By the place of each turn's fire in the log.
     for ledger in log.ledgers:
         chances, joint = ledger.chances, joint_chances(ledger.chances, rate)
         shares = np.divide(joint, chances, out=np.ones_like(joint), where=chances > 0)
-        own = shares[np.arange(ledger.drawn.size), ledger.drawn]
-        pairs = map(Inclusion, own.tolist(), shares.min(axis=1).tolist())
-        found.update(zip((draw.fired.turn for draw in ledger.draws), pairs, strict=True))
+        own[ledger.opened] = shares[np.arange(ledger.drawn.size), ledger.drawn]
+        least[ledger.opened] = shares.min(axis=1)
     for turn, draw in log.draws.items():
-        if lot("sample", seed, turn) < found[turn].chance:
-            yield draw, found[turn]
+        if lot("sample", seed, turn) < (chance := own.item(draw.opened)):
+            yield draw, Inclusion(chance, least.item(draw.opened))
 
 
 def sample(log: Log, *, rate: float, seed: int) -> Iterator[tuple[str, float]]:

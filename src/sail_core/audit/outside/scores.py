@@ -81,8 +81,8 @@ class Marks:
         """Each draw's score or NaN, and each arm's chance of being drawn and scored in it."""
         values = np.full(len(ledger.draws), np.nan)
         inclusion = np.ones(len(ledger.draws))
-        for row, draw in enumerate(ledger.draws):
-            if (score := self.scores.get(draw.fired.turn)) and draw.heard:
+        for row, score in enumerate(map(self.scores.get, ledger.turns)):
+            if score and ledger.heard[row]:
                 values[row], inclusion[row] = score.value, score.inclusion
         if self.series.rate is None:
             return values, ledger.chances * inclusion[:, None]
