@@ -157,9 +157,7 @@ def audit(rng, size=100_000):
 def main():
     rng = np.random.default_rng(2024)
     rows = [
-        *steps(3, rng),
-        *steps(10, rng),
-        *steps(50, rng),
+        *(row for count in (3, 10, 50, 2) for row in steps(count, rng)),
         *fitting(3, rng),
         *fitting(50, rng),
         *probabilities(3, 300, rng),
