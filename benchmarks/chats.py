@@ -1,6 +1,6 @@
 """How long `read_chat` takes on a small and a large file of each format, beside other parsers.
 
-Run `pip install chat-miner whatstk`, then `python -m benchmarks.chats`.
+Run `pip install chat-miner webvtt-py whatstk`, then `python -m benchmarks.chats`.
 """
 
 import json
@@ -35,7 +35,8 @@ def lines(pattern: str, heading: str = "") -> Callable[[list[Row]], str]:
 def export(record: Callable[..., object], **around: object) -> Callable[[list[Row]], str]:
     def write(rows: list[Row]) -> str:
         records = [record(*row) for row in rows]
-        return json.dumps(around | {"messages": records} if around else records, indent=1)
+        document = around | {"messages": records} if around else records
+        return json.dumps(document, indent=1, ensure_ascii=False)
 
     return write
 

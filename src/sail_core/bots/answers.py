@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import assert_never
 
 from sail_core.adapters import parse_course, read_course
+from sail_core.adapters.courses import SUFFIXES
 from sail_core.adapters.files import decode
 from sail_core.bots import wording
 from sail_core.bots.commands import PERSONAL, STAFF, SWITCHES, Command
@@ -21,7 +22,6 @@ from sail_core.judge import Mode
 from sail_core.judge.engine.events import Fired, Sent
 
 MAX_TOPIC = 200
-NOTES = (".md", ".markdown", ".txt")
 MAX_NOTES = 256_000
 """The largest file of notes that is fetched from a chat, in bytes."""
 
@@ -199,7 +199,7 @@ class Answers:
     def _courses(self) -> dict[str, Path]:
         folder = self._choices.courses
         listed = sorted(Path(folder).expanduser().glob("[!.]*")) if folder is not None else []
-        notes = (path for path in listed if path.is_dir() or path.suffix in NOTES)
+        notes = (path for path in listed if path.is_dir() or path.suffix.lower() in SUFFIXES)
         return {(path.name if path.is_dir() else path.stem).lower(): path for path in notes}
 
     def _offer(self) -> str:

@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 from typing import Any, assert_never
 
 from sail_core.adapters import SqliteStore
+from sail_core.adapters.courses import SUFFIXES
 from sail_core.bots import wording
-from sail_core.bots.answers import MAX_NOTES, NOTES, Announcement, Answers, Private
+from sail_core.bots.answers import MAX_NOTES, Announcement, Answers, Private
 from sail_core.bots.commands import STAFF, Command
 from sail_core.bots.connector import (
     Connector,
@@ -127,7 +128,7 @@ class Facilitator:
         if command in STAFF and not received.message.private:
             staff = await ask("who is staff", received.is_staff())
         if staff and command is Command.COURSE and file and file.size <= MAX_NOTES:
-            is_text = file.name.lower().endswith(NOTES)
+            is_text = file.name.lower().endswith(SUFFIXES)
             notes = await ask("a file", file.read()) if is_text else None
         match answer := await self.call(self._answers.obey, job, now, staff=staff, notes=notes):
             case Say():

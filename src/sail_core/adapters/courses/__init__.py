@@ -24,7 +24,8 @@ MAX_SIZE = 2**20
 """The most that a course's notes may hold, in characters."""
 MAX_LINES = 20_000
 
-_SUFFIXES = (".md", ".markdown", ".txt")
+SUFFIXES = (".md", ".markdown", ".txt")
+"""How the name of a file of notes ends."""
 
 
 def read_course(path: str | os.PathLike[str], *, today: date | None = None) -> Course:
@@ -55,7 +56,7 @@ def parse_course(markdown: str, *, today: date | None = None) -> Course:
 def _notes_in(folder: Path) -> Iterator[Path]:
     for file in folder.rglob("*"):
         hidden = any(part.startswith((".", "__")) for part in file.relative_to(folder).parts)
-        if file.suffix.lower() in _SUFFIXES and not hidden and file.is_file():
+        if file.suffix.lower() in SUFFIXES and not hidden and file.is_file():
             yield file
 
 
