@@ -1,5 +1,6 @@
 """The time that an audit takes, from the events to the page, as the log grows tenfold."""
 
+import time
 from functools import partial
 
 from benchmarks.audit_rooms import PLAYBOOK, Rooms, graded, outside
@@ -23,7 +24,7 @@ def main():
         "short": partial(whole_audits, short, outside(short, truth, seed=0), 10),
         "long": partial(whole_audits, long, outside(long, truth, seed=0), 1),
     }
-    best = race(contenders, rounds=3)
+    best = race(contenders, rounds=3, clock=time.process_time)
     rows = [
         ("10,000 turns", f"{best['short'] / 10:.2f} s"),
         ("100,000 turns", f"{best['long']:.2f} s"),

@@ -4,6 +4,7 @@ pip install river mabwiser bayesianbandits vowpalwabbit
 python -m benchmarks.bandit_speed
 """
 
+import time
 from functools import partial
 
 import bayesianbandits
@@ -85,7 +86,10 @@ def steps(count, rng):
         return lambda: play(*make(arms, *(arg() for arg in args)), rewards[:steps])
 
     def per_step(contenders, rounds, steps=STEPS):
-        return {name: s / steps for name, s in race(contenders, rounds=rounds).items()}
+        return {
+            name: s / steps
+            for name, s in race(contenders, rounds=rounds, clock=time.process_time).items()
+        }
 
     thompson = fresh(ours, Thompson)
     river_thompson = fresh(with_river, partial(river.ThompsonSampling, seed=1))

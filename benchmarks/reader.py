@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.corpora import rows, set_aside
 from sail_core.cli.output import console, table
 from sail_core.readers import RuleReader, Withheld, default_reader
-from sail_core.readers.heads import ACTS, HARMS
+from sail_core.readers.weights import ACTS, HARMS
 from sail_core.rewards import stated_confidence
 from training.reader.tags import tagged
 

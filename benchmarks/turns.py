@@ -8,10 +8,8 @@ import re
 import time
 from collections import Counter, defaultdict
 from datetime import timedelta
-from functools import cache
 from pathlib import Path
 from statistics import fmean
-from types import SimpleNamespace
 from unittest.mock import patch
 
 import click
@@ -22,6 +20,7 @@ from sail_core.cli.output import console, plain, table
 from sail_core.judge import Scored
 from sail_core.judge.engine import step
 from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 
 ARMS = [move.arm.value for move in SAIL.theory.moves]
 QUOTATION = re.compile("“(.*?)”")
@@ -98,8 +97,8 @@ def draw(pools, earlier):
 @click.option("--sample", type=Path, help=f"Write {SAMPLE} turns in context to this file.")
 @click.option("--besides", type=Path, help="Sample no turn that quotes what this sample did.")
 def main(data, aside, sample, besides):
-    model = default_reader()
-    reader = SimpleNamespace(name=model.name, read=cache(model.read))
+
+    reader = Remembering(default_reader(), size=None)
     rates, arms, pools = [], [], {name: [] for name in PACINGS}
     for name, messages in chats(data, aside).items():
         _, turns, seconds = play(messages, reader)
