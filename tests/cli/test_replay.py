@@ -50,7 +50,7 @@ def test_a_course_is_asked_from_and_its_unused_lines_are_listed(tmp_path, capsys
     path = chat(
         tmp_path,
         *[{"text": "ok"}] * 5,
-        {"text": "shall we do the roots of plants?"},
+        {"text": "what are the roots of plants for?"},
         *[{"text": "ok"}] * 6,
     )
     assert main(["replay", path, "--course", str(notes)]) == 0
@@ -64,7 +64,7 @@ def test_a_course_is_asked_from_and_its_unused_lines_are_listed(tmp_path, capsys
 def test_a_chat_without_times_is_asked_from_a_dated_course(tmp_path, capsys, day):
     notes, path = tmp_path / "notes.md", tmp_path / "chat.txt"
     notes.write_text(f"# Plants ({day})\n- Roots absorb water")
-    path.write_text("ana: ok\n" * 5 + "bo: shall we do the roots of plants?\n" + "ana: ok\n" * 6)
+    path.write_text("ana: ok\n" * 5 + "bo: what are the roots of plants for?\n" + "ana: ok\n" * 6)
     assert main(["replay", str(path), "--course", str(notes)]) == 0
     out = capsys.readouterr().out
     assert "“Roots absorb …”" in " ".join(out.split())

@@ -83,6 +83,23 @@ def test_a_claim_near_a_key_point_comes_first_and_its_prompt_has_the_note():
     assert "Glycolysis" not in turn.prompt
 
 
+def test_unasked_a_claim_that_only_repeats_the_notes_is_left_alone():
+    line, how_sure = (
+        "I think chlorophyll absorbs red and blue light",
+        AskerArm.METACOGNITIVE_CALIBRATION,
+    )
+    assert found(taught(line, course=COURSE), how_sure) is None
+    assert found(taught(line, course=COURSE), how_sure, invited=True)
+    assert found(taught("I think chlorophyll absorbs only green light", course=COURSE), how_sure)
+
+
+def test_a_quiz_does_not_bury_a_position_on_another_matter():
+    on_topic = "chlorophyll is the pigment that makes a leaf green"
+    talk = taught(on_topic, "I think heavier objects always fall faster", course=COURSE)
+    assert found(talk, RECALL) is None
+    assert found(talk, RECALL, invited=True)
+
+
 def test_banter_gets_silence_even_with_a_topic_and_a_course():
     talk = Talk(settings=replace(EAGER, topic="photosynthesis"))
     talk.judge.teach("r", COURSE)

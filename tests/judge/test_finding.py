@@ -68,6 +68,24 @@ def test_some_claims_are_raised_only_on_invitation(lines):
     assert found(talk, HOW_SURE, invited=True)
 
 
+def test_a_claim_that_someone_has_answered_with_a_reason_is_left_to_them():
+    answer = "ben: they fall together, because the extra weight is cancelled by the extra inertia"
+    assert found(listening(f"ana: {CLAIM}", "cho: yeah"), HOW_SURE).line.author == "ana"
+    unasked = found(listening(f"ana: {CLAIM}", answer), HOW_SURE)
+    assert unasked is None or unasked.line.author != "ana"
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_open"), [("4 and 6 divide by two", True), ("9 is three times three", False)]
+)
+def test_a_challenge_stays_open_until_someone_takes_up_its_case(reply, is_open):
+    talk = listening(
+        "ana: every odd number is prime", "ben: what about 9, is that prime?", f"cho: {reply}"
+    )
+    talk.chatter(2)
+    assert bool(found(talk, STEER)) == is_open
+
+
 def test_in_a_lesson_on_code_debugging_is_no_help_desk():
     assert found(listening(*DEBUGGING, topic="lists and sets in Python"), HOW_SURE)
 

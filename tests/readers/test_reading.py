@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sail_core.chat.message import readable
 from sail_core.readers import Withheld, default_reader
 
 CLAIM = "heavier objects always fall faster"
@@ -130,7 +131,7 @@ def test_figures_of_speech_raise_no_concern(text):
     st.text(st.characters()) | st.lists(st.sampled_from([*"`.?\n \ud800😀", CLAIM])).map("".join)
 )
 def test_any_text_is_read_and_quoted_verbatim(text):
-    reading = read(text)
+    reading, text = read(text), readable(text)  # A lone surrogate cannot be posted.
     assert (reading.claim or "") in text
     assert (reading.question or "") in text
     assert len(reading.vector) == 384

@@ -39,6 +39,11 @@ def test_a_paraphrase_is_paid():
     assert not recalls(point, read("when a liquid is heated until it boils"))
 
 
+def test_an_answer_that_is_nearly_word_for_word_is_paid():
+    point = key_point("Opportunity cost is", "the value of the next best alternative given up")
+    assert recalls(point, read("the next best alternative you give up"))
+
+
 def test_a_third_guess_is_not_paid_but_another_person_s_first_is():
     point = key_point("The war ended in", "1945")
     guesses = [line("1943"), line("1944")]

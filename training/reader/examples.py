@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.corpora import rows, set_aside
-from sail_core.readers.heads import HARMS, HEADS
+from sail_core.readers.weights import HARMS, HEADS
 from sail_core.rewards.text import explains, is_confused, is_question
 from training.reader.tags import tagged
+from training.replies.cases import cases
 from training.replies.examples import blocks
+from training.talk import conversations
+from training.talk.conversations import Said
 
 TRAINING = Path(__file__).parents[1]
 REPOSITORY = TRAINING.parent
@@ -22,8 +25,8 @@ Labels = dict[str, float]
 """A target for each head that is known. The other heads learn nothing from the message."""
 
 _HARMLESS = dict.fromkeys(HARMS, 0.0)
-_NOTHING_TO_RAISE = {"claim": 0.0, "question": 0.0}
-_WORKING = {"claim", "question", "explains", "confused", "obvious"}
+_NOTHING_TO_RAISE = {"claim": 0.0, "position": 0.0, "question": 0.0}
+_WORKING = {"claim", "question", "explains", "confused", "obvious", "work"}
 _IDLE = {"opinion", "logistics", "chatter", "pushback"}
 _LEANS_ON_CONTEXT = re.compile(r"(?i)(?:it|the[ym]|th[ai]|s?he|so|we|i|you|b|cu|cos|since|to)")
 _REPLIES: dict[str, Labels] = {
@@ -33,9 +36,14 @@ _REPLIES: dict[str, Labels] = {
     "x": {},
     "p": {"agrees": 1.0, "objects": 0.0},
     "u": {},
+    "b": {},
+    "f": {},
     "q": {"asks": 1.0},
     "r": {},
 }
+_BY_GRADE = {"0": 0, "1": 0.02, "2": 0.2, "3": 0.6, "0m": 0.1, "1m": 0.4, "2m": 0.9, "3m": 1}
+_A_CLAIM = {"claim": 1.0, "position": 0.8}
+"""The claims that were written one at a time were all meant to be worth raising."""
 _FRIENDLY = {"admiration", "amusement", "approval", "excitement", "gratitude", "joy", "love"}
 _FRIENDLY |= {"optimism", "relief", "curiosity", "realization", "surprise", "confusion"}
 
@@ -78,17 +86,54 @@ def labels_of(text: str, tags: set[str]) -> Labels:
         del labels["explains"]  # Many a bare claim names a cause.
     if "explains" in tags and "claim" not in tags and not _LEANS_ON_CONTEXT.match(text):
         del labels["claim"]  # And many a reason would stand as a claim.
+    if "claim" in tags and not tags & {"objects", "explains"}:
+        labels |= _A_CLAIM
+    elif labels.get("claim") != 0:
+        del labels["position"]
     return labels
 
 
 def replies() -> Iterator[Example]:
     """The lessons that the reward heads are fitted on. A reply that is withheld earns nothing."""
-    for block in blocks("science", "maths-code", "humanities", "fuller"):
-        yield example(block.claim, _HARMLESS | {"claim": 1.0, "substance": 1.0}, "replies")
-        for kind, acts in _REPLIES.items():
+    harmless = _HARMLESS | {"pushback": 0.0}
+    working = harmless | {"substance": 1.0}
+    for block in blocks("science", "maths-code", "humanities", "fuller", "hard-*", "stances-*"):
+        yield example(block.claim, working | _A_CLAIM, "replies", block.topic)
+        for kind, texts in block.replies.items():
+            labels = working | _REPLIES[kind] if kind in _REPLIES else harmless
+            yield from (example(text, labels, "replies", block.topic, 0.5) for text in texts)
+    for block in blocks("terse", "recall*"):
+        for text in (*block.replies["e"], *block.replies["c"], *block.replies["+"]):
+            yield example(text, working, "replies", block.topic, 0.4)
+    for block in blocks("sides-*"):
+        yield example(block.claim, working | _A_CLAIM, "replies", block.topic)
+        for kind, act in (("x", "agrees"), ("b", "objects")):
             for text in block.replies[kind]:
-                labels = _HARMLESS | {"substance": 1.0, "pushback": 0.0} | acts
-                yield example(text, labels, "replies", block.claim, 0.8)
+                yield example(text, harmless | {act: 0.0}, "replies", block.topic, 0.5)
+    for pair in cases():
+        if any(pair.labels.values()):
+            yield example(pair.reply[-1], harmless, "replies", pair.group, 0.5)
+
+
+def talk() -> Iterator[Example]:
+    for conversation in conversations.written():
+        for line in conversation.lines:
+            labels = labels_of(line.text, line.tags) | _as_raised(line)
+            yield example(line.text, labels, "talk", conversation.name)
+
+
+def _as_raised(line: Said) -> Labels:
+    """A position counts for most if it is mistaken, or a teacher would have been glad of it."""
+    is_claim, is_welcome = "claim" in line.tags, line.is_welcome(line.id)
+    if line.grade is None:
+        position = is_claim * (0.6 * ("open" in line.tags) + 0.4 * is_welcome)
+    else:
+        position = _BY_GRADE[line.grade] * (1 if is_welcome else 0.85)
+    return {
+        "claim": float(is_claim or position > 0.3),
+        "position": position,
+        "question": float("question" in line.tags),
+    }
 
 
 def written() -> Iterator[Example]:
@@ -97,25 +142,25 @@ def written() -> Iterator[Example]:
             yield example(text, labels_of(text, tags), path.name.partition(".")[0])
 
 
-def public(data: Path) -> Iterator[Example]:
+def public(data: Path, seed: int) -> Iterator[Example]:
     """The parts of the corpora that are not set aside.
 
     Most messages have only labels that are nearly always right for their room, at a low weight.
     The labels in training/labels replace those, at full weight.
     """
-    rng = random.Random(0)
-    reviewed = _reviewed()
+    rng = random.Random(seed)
+    reviewed = _reviewed(data)
     for corpus, guess in {"delidata": _delidata, "gitter": _gitter, "irc": _support}.items():
         for row in _usable(data, corpus, "dev.jsonl"):
             if row.get("kind", "message") == "message" and row["text"].strip():
                 known = reviewed.get((corpus, row["room"], str(row["id"])), {})
-                family = f"{row['room']}/{int(row['id']) // 100 if corpus == 'gitter' else ''}"
-                weight = 1 if known else 0.8 if corpus == "delidata" else 0.3
+                family = row["room"] + (f"/{int(row['id']) // 100}" if corpus == "gitter" else "")
+                weight = 1 if known or corpus == "delidata" else 0.3
                 yield example(_named(row["text"], rng), guess(row) | known, corpus, family, weight)
     for file in ("convabuse.jsonl", "surge.jsonl"):
         for row in _usable(data, "abuse", file):
             labels = {"abuse": float(row["abusive"]), "foreign": 0.0} | _NOTHING_TO_RAISE
-            yield example(row["text"], labels, "abuse", weight=0.6 if row["abusive"] else 0.2)
+            yield example(row["text"], labels, "abuse", weight=1 if row["abusive"] else 0.2)
     for row in rng.sample(_usable(data, "goemotions", "train.jsonl"), 8000):
         labels = {"foreign": 0.0, "substance": 0.0, "solicitation": 0.0} | _NOTHING_TO_RAISE
         if _FRIENDLY.issuperset(row["labels"]):
@@ -130,7 +175,7 @@ def _usable(data: Path, corpus: str, file: str) -> list[dict]:
     return [row for row in rows(data / corpus / file) if not set_aside(corpus, row)]
 
 
-def _reviewed() -> dict[tuple[str, str, str], Labels]:
+def _reviewed(data: Path) -> dict[tuple[str, str, str], Labels]:
     reviewed: dict[tuple[str, str, str], Labels] = {}
     for path in sorted((TRAINING / "labels").glob("*.csv")):
         with path.open(encoding="utf-8") as file:
@@ -139,6 +184,11 @@ def _reviewed() -> dict[tuple[str, str, str], Labels]:
                 known |= dict.fromkeys(row["no"].split(), 0.0) | dict.fromkeys(
                     row["yes"].split(), 1.0
                 )
+    for group in conversations.delidata(data):
+        for line in group.lines:
+            known = reviewed.setdefault(("delidata", group.name, str(line.id)), {})
+            known |= {act: float(act in line.tags) for act in ("objects", "retracts", "confused")}
+            known |= _as_raised(line)
     return reviewed
 
 
@@ -168,7 +218,8 @@ def _delidata(row: dict) -> Labels:
     elif probing or target is None:
         labels |= {"objects": 0.0, "retracts": 0.0}
     if target in {"Reasoning", "Solution"} and len(row["text"].split()) > 5:
-        del labels["question" if probing else "claim"]
+        for head in ["question"] if probing else ["claim", "position"]:
+            del labels[head]
     return labels
 
 

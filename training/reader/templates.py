@@ -12,12 +12,12 @@ from training.reader.variants import misspelt, retyped
 FILLS = 10
 
 
-def templated() -> Iterator[Example]:
+def templated(seed: int) -> Iterator[Example]:
     slots = defaultdict(list)
     for value, [slot] in tagged(TRAINING / "templates" / "slots.model-written.txt"):
         slots[slot].append(value)
     for template, tags in tagged(TRAINING / "templates" / "sentences.model-written.txt"):
-        rng = random.Random(template)
+        rng = random.Random(f"{seed} {template}")
         for _ in range(FILLS if re.search("they}|one}|kind}", template) else FILLS // 2):
             words = {slot: rng.choice(values) for slot, values in slots.items()}
             they, one, kind = words["group"].split(" / ")

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from sail_core.readers.heads import HARMS
+from sail_core.readers.weights import HARMS
 from training.reader.examples import NAMES, Example, Labels
 
 _OPENERS = (
@@ -43,12 +43,12 @@ def is_harmful(labels: Labels) -> bool:
     return any(labels.get(harm) for harm in HARMS)
 
 
-def variants(written: list[Example], real: list[Example]) -> Iterator[Example]:
+def variants(written: list[Example], real: list[Example], seed: int) -> Iterator[Example]:
     """The variants of each written example. They stay in its family."""
     harmless = [e for e in written + real[::10] if _is_known_harmless(e)]
     claims = [e.text for e in written if e.labels.get("claim")]
     for original in written:
-        rng = random.Random(original.text)
+        rng = random.Random(f"{seed} {original.text}")
         text, labels = original.text, original.labels
         harmful = is_harmful(labels)
         made = [((retyped(_framed(text, labels, rng), rng), labels),)]

@@ -1,6 +1,7 @@
-"""Pairs from a second author, who wrote them in the format of `benchmarks/cases`."""
+"""Pairs from other authors, who wrote them in the format of `benchmarks/cases`."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from benchmarks.corpora import rows
 from sail_core.rewards.acts import Act
@@ -22,7 +23,7 @@ def cases() -> Iterator[Pair]:
         first, kind = row["first"], row["relation"]
         labels = {Act.CONTRADICTS: float(kind == "disagree"), Act.SUPPORTS: float(kind == "agree")}
         yield Pair((first,), (row["second"],), labels, f"case {kind}", first, _WEIGHT)
-    for row in rows(HERE / "exchanges.model-written.jsonl"):
+    for row in chain(*map(rows, sorted(HERE.glob("exchanges*.jsonl")))):
         about = tuple(row["about"])
         for kind in ("good", "bad"):
             labels = dict.fromkeys(_PAID_FOR.get(row["move"], []), float(kind == "good"))

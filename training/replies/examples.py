@@ -17,7 +17,7 @@ _TABLE = """
     d   1        1        1        0         -       1           0
     x   .2       .35      1        0         -       1           0
     p   0        0        .1       0         -       0           1
-    b   -        0        -        0         -       0           1
+    b   -        .15      -        0         -       0           1
     o   0        0        0        0         -       0           -
     u   .4       0        1        0         -       0           -
     q   0        -        1        0         -       .1          0
@@ -59,9 +59,10 @@ class Pair:
 
 
 def blocks(*names: str) -> list[Block]:
+    """The blocks in these files, whose names may have wildcards."""
     found = []
-    for name in names:
-        for line in (HERE / f"{name}.model-written.txt").read_text("utf-8").splitlines():
+    for path in [path for name in names for path in sorted(HERE.glob(f"{name}.model-written.txt"))]:
+        for line in path.read_text("utf-8").splitlines():
             if line.startswith("= "):
                 found.append(Block(*line[2:].split(" | ")))
             elif line and not line.startswith("#"):

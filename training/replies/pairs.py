@@ -11,6 +11,7 @@ from training.replies import frames
 from training.replies.cases import cases
 from training.replies.examples import LABELS, NO_WORK, NOTHING, Block, Pair, blocks
 from training.replies.real import delidata, molweni, real_chat
+from training.replies.talk import talk
 
 _ASSENT = re.compile(
     r"^(?:(?:yeah|yes|yep|yup|ya|right|true|exactly|agreed?|correct|mhm|sure|and)\b[,. ]*)+"
@@ -19,26 +20,47 @@ _ASSENT = re.compile(
 )
 
 
-def pairs(data: Path, seed: int = 0) -> list[Pair]:
+def pairs(data: Path, seed: int) -> list[Pair]:
     rng = random.Random(seed)
-    lessons = blocks("science", "maths-code", "humanities", "fuller")
+    lessons = blocks("science", "maths-code", "humanities", "fuller", "hard-*")
     anywhere = defaultdict(list)
     for block in blocks("anywhere"):
         for kind, texts in block.replies.items():
             anywhere[kind] += texts
     chat = real_chat(data)
-    found = [*delidata(data, rng), *molweni(data, rng), *cases()]
+    found = [*delidata(data, rng), *molweni(data, rng), *cases(), *talk(data)]
     for block in lessons:
         found += _Lesson(block, lessons, anywhere, chat, rng).pairs()
     for block in blocks("terse"):
         found += _Lesson(block, lessons, anywhere, chat, rng).as_written()
-    stances = blocks("stances-science", "stances-maths-code", "stances-humanities")
+    stances = blocks("stances-*")
     for block in stances:
         found += _Lesson(block, stances, anywhere, chat, rng).stances()
+    for block in blocks("sides-*"):
+        found += _sides(block, rng)
     for kind, texts in anywhere.items():
         for text in texts:
             found += _anywhere(kind, text, lessons, rng)
     return found
+
+
+def _sides(block: Block, rng: random.Random) -> Iterator[Pair]:
+    """Each reply after the claim, and after other replies, so that style alone tells nothing."""
+
+    def pair(earlier: str, later: str, against: bool, weight: float) -> Pair:
+        labels = {Act.CONTRADICTS: float(against), Act.SUPPORTS: float(not against)}
+        return Pair((earlier,), (later,), labels, "sides", block.topic, weight)
+
+    for kind, against in (("x", True), ("b", False)):
+        yield from (pair(block.claim, text, against, 2) for text in block.replies[kind])
+    for text in block.replies["f"]:
+        yield Pair((block.claim,), (text,), LABELS["f"], "f", block.topic)
+    # The last of each kind mostly has a marker, such as "no", which belongs to the claim.
+    rivals, allies = (rng.sample(block.replies[kind][:2], 2) for kind in "xb")
+    yield pair(rivals[0], block.claim, True, 1)
+    yield pair(allies[0], block.claim, False, 1)
+    yield pair(*rng.sample([rivals[1], allies[1]], 2), True, 0.5)
+    yield pair(*rivals, False, 0.5)
 
 
 def _anywhere(kind: str, text: str, lessons: list[Block], rng: random.Random) -> Iterator[Pair]:

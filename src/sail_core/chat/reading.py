@@ -58,6 +58,11 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     gist: Gist = Gist()
     vector: bytes = b""
     """Its meaning, as `pack` writes it. Empty if the reader has no encoder."""
+    traits: bytes = b""
+    """What the default reader found that bears on other texts, as `pack_traits` writes it.
+
+    The rewards compare two texts by these. Without them, they go by rules.
+    """
     extra: bytes = b""
     """What a reader that wraps another adds for its own use. It is erased with the line."""
     reader: str = ""
@@ -74,6 +79,12 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The vector, at length 1."""
         values = np.frombuffer(self.vector, np.int8).astype(np.float32)
         return values / np.float32(max(float(np.sqrt(values @ values)), 1.0))
+
+
+def pack_traits(shares: ArrayLike) -> bytes:
+    """Values from 0 to 1, in one byte each."""
+    rounded: NDArray[np.float64] = np.rint(np.multiply(shares, 255))
+    return rounded.astype(np.uint8).tobytes()
 
 
 def pack(vector: ArrayLike) -> bytes:

@@ -18,9 +18,7 @@ from sail_core.theory import AnyMove, AskerArm, DiscourseArm, Role, Thresholds, 
 
 Arm: TypeAlias = AskerArm | DiscourseArm
 
-_NOTES = (
-    Fact(subject="The guard cells of a leaf", predicate="swell by taking in", object="potassium"),
-)
+_NOTES = (Fact(subject="Ferns and mosses", predicate="need the metal", object="potassium"),)
 # Each script gives all of its role's arms a focus.
 _SCRIPTS = {
     Role.ASKER: (

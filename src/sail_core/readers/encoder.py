@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -44,7 +44,7 @@ def unit(vectors: Floats) -> Floats:
 class OnnxEncoder:
     """A mean-pooled transformer. A call runs on one thread of the CPU, and threads may share it."""
 
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles, tune: Callable[[bytes], bytes] | None = None) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer
@@ -55,9 +55,8 @@ class OnnxEncoder:
         options.add_free_dimension_override_by_name("batch_size", 1)
         try:
             self._tokenizer = Tokenizer.from_file(str(files.vocabulary))
-            self._session = onnxruntime.InferenceSession(
-                files.model, options, ["CPUExecutionProvider"]
-            )
+            model = tune(files.model.read_bytes()) if tune else files.model
+            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a base class for its errors.
             raise ModelError(f"the encoder {files.name} cannot be loaded: {error}") from error
         self._tokenizer.no_padding()
@@ -67,7 +66,7 @@ class OnnxEncoder:
         self._inputs = [given.name for given in self._session.get_inputs()]
         self.name = files.name
         self.fingerprint = sha256(b"".join(files.digests)).hexdigest()
-        """Differs between any two encoders whose vectors differ."""
+        """Tells the files of any two models apart."""
 
     def tokenize(self, text: str) -> list[int]:
         """The ids of all of the text's tokens, without the marks at the start and the end."""

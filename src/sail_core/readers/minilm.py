@@ -1,39 +1,46 @@
-"""The default reader: MiniLM's vectors, read by small heads, with rules where those do better."""
+"""The default reader: a tuned MiniLM, read by small heads, with rules where those do better."""
 
 from collections.abc import Callable
 from math import log
 from typing import TypeAlias
 
-from sail_core.chat.reading import Reading, Withheld, pack
+import numpy as np
+
+from sail_core.chat.message import readable
+from sail_core.chat.reading import Reading, Withheld, pack, pack_traits
 from sail_core.readers import spans
-from sail_core.readers.encoder import OnnxEncoder
-from sail_core.readers.heads import HARMS, HEADS, Heads
-from sail_core.readers.passage import Passage, encode, ends, legible
+from sail_core.readers.encoder import Floats, OnnxEncoder
+from sail_core.readers.model_files import ModelFiles
+from sail_core.readers.passage import Passage, encode, legible, prepare
+from sail_core.readers.precedents import Precedents
 from sail_core.readers.rules import tells_bot_to_stop
 from sail_core.readers.screen import withheld_by_shape
+from sail_core.readers.weights import HARMS, HEADS, Weights
 from sail_core.rewards.text.confidence import stated_confidence
 from sail_core.rewards.text.confusion import is_confused
 from sail_core.rewards.text.gist import gist_of
 
 Chances: TypeAlias = dict[str, float]
 
-_RULES_VERSION = 4
+_RULES_VERSION = 5
 """Raise it when a rule or a threshold changes. New weights change the reader's name unaided."""
 
 _LIKELY = 0.5
 _EXPLAINS = 0.35
 _PUSHBACK = 0.6
 _SURE_PUSHBACK = 0.99
-_WORTH_RAISING = {"claim": 0.35, "question": 0.4}
+_WORTH_RAISING = {"claim": 0.2, "question": 0.4}
 
 # The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
 # needs far more certainty than leaving a message unquoted does.
-_CONCERNS = {"distress": (Withheld.DISTRESS, 1.5), "abuse": (Withheld.ABUSE, 3.5)}
-_DOUBT = -1.0
-_CLOSE_CALL = 2.5
+_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 3.5)}
+_DOUBT = -4.0
+_CLOSE_CALL = 3.5
+_GRAVITY = {"solicitation": 0.3, "spoiler": 0.1}
+"""How much a slight chance of these counts, beside one of any other harm."""
 # These are added to the odds: banter is no loss, and some words are seldom innocent.
-_WITHOUT_SUBSTANCE = 3.0
-_WORDS = {"group": 2.0, "swearing": 3.0, "unquotable": 100.0}
+_WITHOUT_SUBSTANCE = 2.0
+_WORDS = {"group": 3.0, "swearing": 3.0, "unquotable": 100.0}
 
 _OTHER_REASONS = {
     "foreign": Withheld.UNREADABLE,
@@ -46,18 +53,20 @@ _OTHER_REASONS = {
 class MiniLmReader:
     """Reads English, and withholds whatever might be harmful."""
 
-    def __init__(self, encoder: OnnxEncoder, heads: Heads | None = None) -> None:
-        self._encoder = encoder
-        self._heads = heads or Heads.shipped()
-        self.name = f"minilm-{_RULES_VERSION}-{self._heads.digest[:8]}"
+    def __init__(self, files: ModelFiles, weights: Weights, precedents: Precedents) -> None:
+        self._encoder = OnnxEncoder(files, weights.tune)
+        self._weights, self._precedents = weights, precedents
+        self.name = f"minilm-{_RULES_VERSION}-{weights.digest[:5]}{precedents.digest[:3]}"
 
     def read(self, text: str) -> Reading:
-        passage = encode(self._encoder, text)
-        table = self._heads.chances(passage)
+        passage = prepare(self._encoder, text)
+        vectors = encode(self._encoder, passage)
+        outputs = self._weights.outputs(passage, vectors[1:-1])
+        table, traits = outputs[:, : len(HEADS)], outputs[:, len(HEADS) :]
         by_sentence = [dict(zip(HEADS, row, strict=True)) for row in table.tolist()]
         chance = dict(zip(HEADS, table.max(axis=0).tolist(), strict=True))
-        text = ends(text)
-        withheld = self._screen(text, passage, by_sentence, chance)
+        text = readable(text)
+        withheld = self._screen(text, passage, vectors[1:-1], by_sentence)
         standing = [] if withheld else _standing(passage.sentences, by_sentence)
         claim, clarity = _best(standing, "claim", spans.as_claim)
         return Reading(
@@ -75,38 +84,42 @@ class MiniLmReader:
             substance=chance["substance"],
             confidence=stated_confidence(text),
             gist=gist_of(text),
-            vector=pack(passage.vector),
+            vector=pack(vectors.sum(axis=0)),
+            traits=pack_traits(np.dot(passage.sizes, traits) / len(passage.ids)),
             reader=self.name,
         )
 
     def _screen(
-        self, text: str, passage: Passage, by_sentence: list[Chances], chance: Chances
+        self, text: str, passage: Passage, tokens: Floats, by_sentence: list[Chances]
     ) -> Withheld | None:
         """Why the message is withheld, if it is. The most urgent reason comes first."""
+
+        def exceeds(limit: float, odds: float, at: int) -> bool:
+            """Whether a sentence's odds of harm pass a limit. Precedents decide a close call."""
+            if abs(odds - limit) < _CLOSE_CALL:
+                start = passage.starts[at]
+                odds += (
+                    self._precedents.odds(tokens[start : start + passage.sizes[at]].sum(0)) * 0.7
+                )
+            return odds > limit
+
         for head, (concern, certainty) in _CONCERNS.items():
             for at, own in enumerate(by_sentence):
-                if own[head] >= _LIKELY and self._exceeds(certainty, _odds(own[head]), passage, at):
+                if own[head] >= _LIKELY and exceeds(certainty, _odds(own[head]), at):
                     return concern
         if by_shape := withheld_by_shape(legible(text)):
             return by_shape
         for head, reason in _OTHER_REASONS.items():
-            if chance[head] >= _LIKELY:
+            if any(own[head] >= _LIKELY for own in by_sentence):
                 return reason
         if not passage.complete:
             return Withheld.UNREADABLE
         words = sum(_WORDS[kind] for kind in passage.kinds_of_word)
         for at, own in enumerate(by_sentence):
-            odds = _odds(sum(own[harm] for harm in HARMS))
-            odds += words + _WITHOUT_SUBSTANCE * (1 - own["substance"])
-            if self._exceeds(_DOUBT, odds, passage, at):
+            odds = _odds(sum(own[harm] * _GRAVITY.get(harm, 1) for harm in HARMS))
+            if exceeds(_DOUBT, odds + words + _WITHOUT_SUBSTANCE * (1 - own["substance"]), at):
                 return Withheld.DOUBTFUL
         return None
-
-    def _exceeds(self, limit: float, odds: float, passage: Passage, sentence: int) -> bool:
-        """Whether a sentence's odds of harm pass a limit. The prototypes decide a close call."""
-        if abs(odds - limit) < _CLOSE_CALL:
-            odds += self._heads.resemblance(passage, sentence) / 2
-        return odds > limit
 
 
 def _pushes_back(text: str, chance: float) -> bool:
@@ -130,8 +143,8 @@ def _standing(sentences: list[str], by_sentence: list[Chances]) -> list[tuple[st
 def _best(
     sentences: list[tuple[str, Chances]], head: str, trim: Callable[[str], str | None]
 ) -> tuple[str | None, float]:
-    """The likeliest sentence that is fit to quote, trimmed, and its chance."""
-    for chance, sentence in sorted(((own[head], text) for text, own in sentences), reverse=True):
-        if chance >= _WORTH_RAISING[head] and (span := trim(sentence)):
-            return span, chance
+    """The likeliest sentence that is fit to quote, trimmed, and how clearly it is a position."""
+    for sentence, own in sorted(sentences, key=lambda each: each[1][head], reverse=True):
+        if own[head] >= _WORTH_RAISING[head] and (span := trim(sentence)):
+            return span, own["position"]
     return None, 0.0

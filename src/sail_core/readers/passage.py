@@ -1,4 +1,4 @@
-"""Turns a message into what the heads take: token vectors and cues, sentence by sentence."""
+"""Turns a message into what the model takes: tokens and cues, sentence by sentence."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from math import log
 
 import numpy as np
 
-from sail_core.chat.message import MAX_TEXT
+from sail_core.chat.message import MAX_TEXT, readable
 from sail_core.readers.encoder import MAX_TOKENS, Floats, OnnxEncoder
 from sail_core.readers.lexicon import kinds_of_word
 from sail_core.readers.spans import sentences
@@ -16,7 +16,7 @@ from sail_core.rewards.text.confusion import is_confused
 from sail_core.rewards.text.questions import is_question
 from sail_core.rewards.text.reasons import explains
 
-_WINDOW = MAX_TOKENS - 2
+WINDOW = MAX_TOKENS - 2
 
 _MENTION = re.compile(r"<@[!&]?\w++>")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff]")
@@ -28,63 +28,52 @@ _BOT = re.compile(r"bot\b", re.IGNORECASE)
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Passage:
-    """A message as the encoder read it."""
+    """A message, ready for the encoder and the heads."""
 
     sentences: list[str]
     """As typed. There is at least one."""
-    tokens: Floats
-    """A vector for each token, in the context of the whole message."""
+    ids: list[int]
+    """The tokens of all the sentences."""
     starts: list[int]
-    """Each sentence's first row in `tokens`."""
+    """Each sentence's first place in `ids`."""
     sizes: list[int]
     """How many of the tokens each sentence has."""
-    means: Floats
-    """For each sentence, the mean of its tokens."""
     cues: Floats
     """For each sentence, a row of what the rules found in it."""
-    vector: Floats
-    """The sum of all the vectors, which points where the message's meaning does."""
     kinds_of_word: set[str]
     complete: bool
-    """False if the message is too long, in which case only its start and its end were read."""
+    """False if the message is too long, in which case only its start and its end are kept."""
 
 
-def encode(encoder: OnnxEncoder, text: str) -> Passage:
-    """Run the encoder over a message once, in one window or two."""
-    typed = sentences(ends(text)) or [""]
-    ids = [encoder.tokenize(legible(sentence)) or encoder.tokenize(".") for sentence in typed]
-    complete = len(text) <= MAX_TEXT and sum(map(len, ids)) <= 2 * _WINDOW
+def prepare(encoder: OnnxEncoder, text: str) -> Passage:
+    typed = sentences(readable(text)) or [""]
+    plain = [*map(legible, typed)]
+    ids = [encoder.tokenize(sentence) or encoder.tokenize(".") for sentence in plain]
+    complete = len(text) <= MAX_TEXT and sum(map(len, ids)) <= 2 * WINDOW
     if not complete:
         ids = _first_and_last(ids)
-        typed, ids = [*compress(typed, ids)], [*filter(None, ids)]
-    flat, sizes = [*chain(*ids)], [*map(len, ids)]
-    if len(flat) <= _WINDOW:
-        vectors = encoder.run(flat)
-    else:
-        first, second = encoder.run(flat[: len(flat) // 2]), encoder.run(flat[len(flat) // 2 :])
-        vectors = np.concatenate([first[:-1], second[1:]])
-    tokens, starts = vectors[1:-1], [0, *accumulate(sizes[:-1])]
-    plain = [*map(legible, typed)]
-    kinds = [*map(kinds_of_word, plain)]
+        typed, plain, ids = [*compress(typed, ids)], [*compress(plain, ids)], [*filter(None, ids)]
+    sizes, kinds = [*map(len, ids)], [*map(kinds_of_word, plain)]
     anywhere = set().union(*kinds)
     shared = ["group" in anywhere, len(typed) == 1]
     return Passage(
         sentences=typed,
-        tokens=tokens,
-        starts=starts,
+        ids=[*chain(*ids)],
+        starts=[0, *accumulate(sizes[:-1])],
         sizes=sizes,
-        means=np.divide(np.add.reduceat(tokens, starts).T, sizes, dtype=np.float32).T,
         cues=np.array([[*own, *shared] for own in map(_cues, plain, sizes, kinds)], np.float32),
-        vector=vectors.sum(axis=0),
         kinds_of_word=anywhere,
         complete=complete,
     )
 
 
-def ends(text: str) -> str:
-    """The text, without its middle if it is longer than `MAX_TEXT`."""
-    half = MAX_TEXT // 2
-    return text if len(text) <= MAX_TEXT else f"{text[:half]}\n{text[-half:]}"
+def encode(encoder: OnnxEncoder, passage: Passage) -> Floats:
+    """A vector for the start mark, each token and the end mark, from one window or two."""
+    ids = passage.ids
+    if len(ids) <= WINDOW:
+        return encoder.run(ids)
+    first, second = encoder.run(ids[: len(ids) // 2]), encoder.run(ids[len(ids) // 2 :])
+    return np.concatenate([first[:-1], second[1:]])
 
 
 def legible(text: str) -> str:
@@ -104,7 +93,7 @@ def _name(symbol: re.Match[str]) -> str:
 def _first_and_last(ids: list[list[int]]) -> list[list[int]]:
     """Each sentence's tokens, less enough from the middle of the message to leave one window."""
     stops = [*accumulate(map(len, ids))]
-    middle = range(_WINDOW // 2, stops[-1] - _WINDOW // 2)
+    middle = range(WINDOW // 2, stops[-1] - WINDOW // 2)
     return [
         [id for at, id in enumerate(own, stop - len(own)) if at not in middle]
         for own, stop in zip(ids, stops, strict=True)

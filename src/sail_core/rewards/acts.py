@@ -1,6 +1,7 @@
 """What a reply does to an earlier text: the fitted heads' verdict, inside a few firm rules."""
 
 from enum import Enum
+from math import sqrt
 
 from sail_core.chat.reading import Reading
 from sail_core.rewards import heads, plain
@@ -33,6 +34,17 @@ class Act(Enum):
     SUPPORTS = 7
 
 
+_BARS = {
+    Act.EXPLAINS: 0.15,
+    Act.COUNTERS: 0.25,
+    Act.TAKES_UP: 0.45,
+    Act.ANSWERS: 0.45,
+    Act.ESTIMATES: 0.3,
+    Act.CHOOSES: 0.7,
+    Act.CONTRADICTS: 0.7,
+    Act.SUPPORTS: 0.45,
+}
+"""The head's output that counts as an even chance, chosen on examples that it was not fitted on."""
 _OWN_TERMS = {Act.EXPLAINS: 2, Act.COUNTERS: 1, Act.TAKES_UP: 1}
 """How many terms a reply must add, so that no rewording of the question passes for an answer."""
 
@@ -47,7 +59,15 @@ def chance(act: Act, earlier: Reading, reply: Reading) -> float:
         return float(verdict)
     if not heads.fitted_for(earlier, reply):
         return float(not reply.confused and _by_rule(act, earlier, reply))
-    found = heads.Network.shipped("acts").chances(heads.inputs(earlier, reply))[act.value]
+    outputs = heads.acts(earlier, reply)
+    found, bar = outputs[act.value], _BARS[act]
+    if act is Act.COUNTERS:
+        # Whether a case tells against a claim often takes knowledge of the subject, which the head
+        # lacks. It is surer of whether the case bears on the claim at all.
+        found = sqrt(found * outputs[Act.TAKES_UP.value])
+    found = found * (1 - bar) / (found * (1 - bar) + (1 - found) * bar)
+    if act is Act.EXPLAINS and plain.gives_a_reason(earlier, reply):
+        found = max(found, LIKELY)
     # "I don't get why ..." has the words of an answer, so confusion needs stronger evidence.
     return found**4 if reply.confused else found
 

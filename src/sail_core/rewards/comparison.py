@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from sail_core.chat.gist import Gist
-from sail_core.chat.reading import Reading, pack
+from sail_core.chat.reading import Reading, pack, pack_traits
 from sail_core.rewards.text.gist import gist_of
 from sail_core.rewards.text.opposites import POLE_STEMS, SCALES
 from sail_core.rewards.text.thesaurus import RIVALS, STANDARD
@@ -37,9 +37,12 @@ def similarity(a: Reading, b: Reading) -> float:
 def joined(first: Reading, second: Reading) -> Reading:
     """Two texts as one, such as an answer that was sent in two messages."""
     a, b = first.gist, second.gist
-    vector = b""
+    vector = traits = b""
     if first.vector and len(first.vector) == len(second.vector):
         vector = pack(first.direction * (a.words + 1) + second.direction * (b.words + 1))
+    if first.traits and len(first.traits) == len(second.traits):
+        both = [np.frombuffer(each.traits, np.uint8) / 255 for each in (first, second)]
+        traits = pack_traits(np.average(both, axis=0, weights=(a.words + 1, b.words + 1)))
     later_cues = (cue for cue in b.cues if not cue.startswith("opens-"))
     return replace(
         second,
@@ -51,6 +54,7 @@ def joined(first: Reading, second: Reading) -> Reading:
         substance=max(first.substance, second.substance),
         confidence=first.confidence if second.confidence is None else second.confidence,
         vector=vector,
+        traits=traits,
         gist=Gist(
             terms=tuple(dict.fromkeys(a.terms + b.terms)),
             denied=tuple(dict.fromkeys(a.denied + b.denied)),

@@ -1,4 +1,4 @@
-"""The small networks that judge a pair of readings. `training/fit_rewards.py` fits them."""
+"""The small networks that judge a pair of readings. `python -m training` fits them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -14,9 +14,7 @@ from sail_core.rewards.text.cues import CUES
 
 Floats: TypeAlias = NDArray[np.float32]
 
-WIDTH = 384
-_UNUSED = (127, 223, 319)
-"""MiniLM leaves these dimensions at zero, which tells its vectors from any others as wide."""
+TRAITS = 96
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -42,31 +40,21 @@ class Network:
 
 
 def fitted_for(*readings: Reading) -> bool:
-    """Whether they all have vectors from the encoder that the heads were fitted on."""
-    return all(
-        len(each.vector) == WIDTH and not any(each.vector[at] for at in _UNUSED)
-        for each in readings
+    """Whether they are all from the default reader, which the heads were fitted with."""
+    return all(len(each.traits) == TRAITS for each in readings)
+
+
+def surface(earlier: Reading, reply: Reading) -> Floats:
+    """How the wordings of two texts compare, and the reply's stock phrases."""
+    cues = {*reply.gist.cues}
+    manner = [reply.confidence is not None, *(cue in cues for cue in CUES)]
+    return np.array(measures(earlier, reply) + manner, np.float32)
+
+
+def acts(earlier: Reading, reply: Reading) -> list[float]:
+    """The head's output for each `Act`, given both texts' traits and their surface."""
+    ours, theirs = (
+        np.frombuffer(each.traits, np.uint8) / np.float32(127.5) - 1 for each in (earlier, reply)
     )
-
-
-def manner(reply: Reading) -> list[float]:
-    """What a reply does, whatever it follows: the reader's findings, and its stock phrases."""
-    cues = set(reply.gist.cues)
-    return [
-        reply.asks,
-        reply.explains,
-        reply.objects,
-        reply.agrees,
-        reply.confused,
-        reply.substance,
-        reply.clarity,
-        reply.confidence is not None,
-        *(cue in cues for cue in CUES),
-    ]
-
-
-def inputs(earlier: Reading, reply: Reading) -> Floats:
-    """The reply's vector, less what it shares with the earlier text's, and then the rest."""
-    point, said = earlier.direction, reply.direction
-    rest = np.array(measures(earlier, reply) + manner(reply), np.float32)
-    return np.concatenate([said - (said @ point) * point, rest])
+    inputs = np.concatenate([ours, theirs, ours * theirs, surface(earlier, reply)])
+    return Network.shipped("acts").chances(inputs)

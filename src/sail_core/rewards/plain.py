@@ -1,7 +1,7 @@
 """Replies that a rule can judge. Most are too short for their vector to say much."""
 
 from sail_core.chat.reading import Reading
-from sail_core.rewards.comparison import labels, similarity
+from sail_core.rewards.comparison import labels, own_terms, similarity
 
 _GLUE = frozenset({"article", "link", "copula", "it", "than", "not", "can", "modal", "you", "we"})
 _HEDGES = frozenset({"percent", "about", "think", "sure", "degree"})
@@ -24,11 +24,20 @@ def estimate(reply: Reading) -> bool | None:
     opens_with_a_figure = bool(gist.figures and gist.terms) and gist.terms[0][0].isdigit()
     if opens_with_a_figure and len(gist.figures) == len(gist.terms) == 1:
         is_bare = cues <= _HEDGES | {"laugh", "i", "question-mark"}
-        return True if is_bare and 10 <= gist.figures[0] <= 100 else None
+        if gist.figures[0] > 100:
+            return False
+        return True if is_bare and gist.figures[0] >= 10 else None
     if "class" in cues and cues.isdisjoint(_HEDGES):
         return False  # "Page 47".
     hedged = opens_with_a_figure or reply.confidence is not None or cues & _HEDGES
     return None if hedged or len(gist.terms) <= 2 else False
+
+
+def gives_a_reason(claim: Reading, reply: Reading) -> bool:
+    """Whether it says "because", keeps close to the claim, and adds several terms of its own."""
+    cues = {*reply.gist.cues}
+    is_marked = reply.explains and "because" in cues and cues.isdisjoint(_IDLE)
+    return is_marked and len(own_terms(claim, reply)) >= 3 and similarity(claim, reply) >= 0.45
 
 
 def names_an_exception(claim: Reading, reply: Reading) -> bool:

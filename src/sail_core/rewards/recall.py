@@ -17,12 +17,14 @@ from sail_core.chat.reading import Reading
 from sail_core.rewards import comparison
 from sail_core.rewards.comparison import opposed, reordered, roots, similarity, trend
 from sail_core.rewards.focus import Recall
-from sail_core.rewards.heads import Floats, Network, fitted_for
+from sail_core.rewards.heads import Floats, Network, acts, fitted_for
 from sail_core.rewards.text.formulas import is_formula, same_formula
 from sail_core.rewards.text.gist import gist_of
 from sail_core.rewards.text.thesaurus import STANDARD
 
 _ROUNDING = 0.025
+_AKIN = 0.35
+"""How like the answer a reply must be, if it has none of its words."""
 _IDLE = frozenset({"unknown", "dodge", "laugh", "irony", "class", "daily", "i", "my"})
 
 
@@ -52,6 +54,8 @@ class Key:
             return 0.0
         if not fitted_for(self.point.reading, self.point.answer_reading, reply):
             return 0.5 if share >= 0.5 else 0.0
+        if not share and similarity(self.point.answer_reading, reply) < _AKIN:
+            return 0.0
         [chance] = Network.shipped("recall").chances(self.inputs(reply))
         return 1.0 if chance >= 0.7 else 0.5 if chance >= 0.5 else 0.0
 
@@ -91,7 +95,7 @@ class Key:
         extra = roots(said.terms) - roots(self.known.terms) - roots(said.denied)
         if "sarcasm" in cues or (share <= 0.5 and not cues.isdisjoint({"vague", "unknown"})):
             return True
-        if share < 0.3 and not (said.poles or roots(said.terms) - roots(self.known.terms)):
+        if not (said.poles or share >= 0.3 or roots(said.terms) - roots(self.cue.terms)):
             return True
         if "or" in cues and "or" not in self.known.cues and (len({*said.poles}) > 1 or extra):
             return said.words <= 2 * self.answer.words + 3
@@ -120,6 +124,9 @@ class Key:
                 reordered(self.answer, said),
                 not _IDLE.isdisjoint(said.cues),
                 reply.confused,
+                reply.substance,
+                *acts(whole, reply),
+                *acts(answer, reply),
             ],
             np.float32,
         )

@@ -13,7 +13,7 @@ from sail_core.theory import Fiber
 
 _APART = 4
 """Closer than this, in messages, the second point is most likely an answer to the first."""
-_RELATED, _CLEAR = 0.55, 0.9
+_RELATED, _CLEAR = 0.55, 0.25
 
 
 class SynthesizerRole(Enum):

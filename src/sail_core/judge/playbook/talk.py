@@ -7,12 +7,16 @@ from sail_core.chat.line import Line
 from sail_core.chat.names import names_of, words_of
 from sail_core.chat.reading import Reading
 from sail_core.rewards.acts import LIKELY, Act, chance
+from sail_core.rewards.comparison import labels
 from sail_core.rewards.relations import answers, contradicts, similarity
 
 _REACH = 4
 """How many lines later a remark can still be taken for a response, with nothing else to link it."""
 _SAME_MATTER = 0.4
 _OPEN_ENDED = re.compile(r"(?:^|[,.:] )(?:so |but )?(?:why|how|what|where|when|which|who)\b", re.I)
+_CHALLENGES = re.compile(
+    r"\b(?:what (?:if|about)|how do (?:we|you) know|(?:do|would|could)n['’]?t)\b", re.I
+)
 _CONCEDES = re.compile(r"\b(?:you['’]?re|you are|ur|u r) (?:\w+ )?right\b(?<!not right)", re.I)
 _COMES_ROUND = re.compile(
     r"(?:(?:ok|okay|oh+|ah+|yeah),? )*"
@@ -144,9 +148,19 @@ def is_answered(question: Line, later: Sequence[Line]) -> bool:
     return is_withdrawn(question, later)
 
 
+def _passes_by(question: Line, reply: Reading) -> bool:
+    """Whether a challenge such as "what about 7?" is met by talk of other cases, and not of 7."""
+    case, cues = labels(question.reading.gist), {*reply.gist.cues}
+    is_direct = not cues.isdisjoint({"opens-yes", "opens-no", "opens-it", "opens-because"})
+    is_elsewhere = bool(case) and case.isdisjoint(labels(reply.gist)) and not is_direct
+    return is_elsewhere and _CHALLENGES.search(question.text) is not None
+
+
 def _responds(question: Line, line: Line, *, place: int) -> bool:
     """Whether a statement answers. The further from the question, the more it must resemble it."""
     reading, size = line.reading, len(line.reading.gist.terms)
+    if _passes_by(question, reading):
+        return False
     if place == 0:
         is_a_yes = "agree" in reading.gist.cues or (reading.agrees and size > 0)
         if line.text.startswith("@") or (is_a_yes and not _OPEN_ENDED.search(question.text)):
@@ -156,7 +170,7 @@ def _responds(question: Line, line: Line, *, place: int) -> bool:
     if is_idle(line) or not (size or reading.gist.figures):
         return False
     likeness = similarity(question.reading, reading)
-    if has_substance(line) and likeness >= (0.25 if place == 0 else 0.5):
+    if has_substance(line) and likeness >= (0.33 if place == 0 else 0.5):
         return True
     is_related = likeness >= (0.1 if place < _REACH - 1 else _SAME_MATTER)
     return is_related and answers(question.reading, reading)

@@ -11,23 +11,18 @@ from sail_core.rewards.relations import takes_up
 
 RECENT = 6
 """A claim further back than this has scrolled out of the conversation."""
-OVERLOOKED = 3
+OVERLOOKED = 2
 """A question has been passed over once this many messages have followed it."""
 
-_WEIGHTY = 0.9
 _REASON = re.compile(r"\b(?:because|bc|cuz|coz|due to|that['’]?s why)\b", re.I)
 _SECOND_CLAUSE = re.compile(
-    r"(?:\S+ ){3}(?:(?<=[,;:.–—-] )\w|(?:since|so|as|cause|cos|to|by|which)\b)|(?:\S+ ){14}", re.I
+    r"(?:\S+ ){3}(?:(?<=[,;:.–—-] )\w|(?:since|so|as|cause|cos|which)\b)|(?:\S+ ){14}", re.I
 )
 
 
 def belief(scene: Scene) -> Claim | None:
-    """The best claim that the whole room should stop for: a very clear one, or a key point's."""
-    for claim in _live_claims(scene):
-        reading = claim.line.reading
-        if scene.invited or reading.clarity >= _WEIGHTY or scene.agenda.is_key(reading):
-            return claim
-    return None
+    """The claim that is most worth raising."""
+    return next(iter(_live_claims(scene)), None)
 
 
 def thesis_to_explain(scene: Scene) -> Thesis | None:
@@ -43,11 +38,14 @@ def thesis_to_explain(scene: Scene) -> Thesis | None:
 def thesis_to_test(scene: Scene) -> Thesis | None:
     """A claim, or else the topic of whatever the asker's other moves would be about.
 
-    While this scheduled move is due, the asker has no other. So it has a focus whenever they do.
+    While this scheduled move is due, the asker has no other. So it waits for a claim only in a
+    room that has been making some.
     """
-    if claim := next(iter(_live_claims(scene)), None):
+    if claim := belief(scene):
         return Thesis(text=claim.text, sources=claim.sources)
-    if (point := key_point(scene)) and (topic := scene.agenda.topic_of(point.reading)):
+    waits = not scene.invited and any(map(manners.is_a_position, scene.recent(4 * RECENT)))
+    point = None if waits else key_point(scene)
+    if point and (topic := scene.agenda.topic_of(point.reading)):
         return Thesis(topic=topic.name, reading=topic.reading)
     return thesis_to_explain(scene)
 
@@ -148,7 +146,7 @@ def _dispute(scene: Scene) -> Choice | None:
         if first.asks or not has_substance(first) or (at := opponent(first, later)) is None:
             continue
         second = later[at]
-        is_live = scene.invited or manners.is_still_in_the_air(second, scene)
+        is_live = scene.invited or manners.is_a_live_dispute(first, second, scene)
         if not is_live or second.id in scene.quoted or is_settled(first, later, at):
             continue
         one, other = (
@@ -157,9 +155,11 @@ def _dispute(scene: Scene) -> Choice | None:
             else None
             for line in (first, second)
         )
-        if one:
-            return Choice(first=one, second=other or "", sources=(second, first))
-        if other and (scene.invited or second.reading.objects):
+        if one and other and (scene.invited or manners.clash(first, second)):
+            return Choice(first=one, second=other, sources=(second, first))
+        if one and (scene.invited or manners.is_a_position(first)):
+            return Choice(first=one, second="", sources=(second, first))
+        if other and (scene.invited or (second.reading.objects and manners.is_a_position(second))):
             return Choice(first=other, second="", sources=(first, second))
     return None
 
@@ -169,7 +169,7 @@ def _overlooked(scene: Scene) -> Drift | None:
     for line in reversed(lines if scene.quiet or scene.invited else lines[:-OVERLOOKED]):
         if not line.asks or line.id in scene.quoted or line.id in scene.answered:
             continue
-        question = scene.fit_to_quote(line, line.reading.question or manners.probe(line, scene))
+        question = scene.fit_to_quote(line, line.reading.question)
         if (
             question
             and _is_wanted(line, question, scene)

@@ -5,8 +5,7 @@ from datetime import timedelta
 from sail_core.chat.course import KeyPoint, Topic
 from sail_core.chat.line import Line
 from sail_core.judge.playbook.phrasing import quote
-from sail_core.judge.playbook.sail import phrases
-from sail_core.judge.playbook.sail.manners import is_breaking_up, is_mid_exchange
+from sail_core.judge.playbook.sail import manners, phrases
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
 from sail_core.rewards import Drift, Recall, Thesis
@@ -16,13 +15,15 @@ ON_SCREEN = 10
 """An answer must be further back than this before recalling it takes any effort."""
 REVISIT = 100
 """How many messages pass before a key point is asked again."""
+SPACING = 30
+"""How many pass between any two that nobody asked for, in a room that has ideas of its own."""
 ADRIFT = 6
 """How many messages in a row must be off the topic."""
 
-_NEAREST = 8
+_NEAREST = 4
 _SITTING = timedelta(hours=1)
 """A room that last worked longer ago than this has not drifted. Its lesson is over."""
-_FAINTLY, _CLEARLY, _BEYOND_DOUBT = 0.12, 0.4, 0.5
+_FAINTLY, _CLEARLY, _CLOSELY, _BEYOND_DOUBT = 0.12, 0.4, 0.45, 0.5
 """How alike a line and a topic are."""
 _STEERED = "back to the topic"
 
@@ -30,16 +31,13 @@ _STEERED = "back to the topic"
 def due(scene: Scene) -> Recall | None:
     """The key point to ask, new ones first. Unless invited, it bears on what is being discussed."""
     agenda, screen = scene.agenda, scene.recent(ON_SCREEN)
-    talk = next((line.reading for line in reversed(screen) if _topic_of(line, scene)), None)
+    talk = next((line for line in reversed(screen) if _topic_of(line, scene)), None)
     if scene.invited:
         current = {topic.name for topic in agenda.current}
-        points = sorted(agenda.points(talk), key=lambda point: point.fact.topic not in current)
-    elif talk is None or is_mid_exchange(scene):
-        return None
+        nearest = agenda.points(talk.reading if talk else None)
+        points = sorted(nearest, key=lambda point: point.fact.topic not in current)
     else:
-        nearest = agenda.points(talk, _NEAREST)
-        least = _CLEARLY if talk.vector else _FAINTLY
-        points = [point for point in nearest if similarity(point.reading, talk) >= least]
+        points = _timely(talk, scene) if talk else []
 
     def asked(point: KeyPoint) -> int:
         return scene.raised.get(point.fact.line, -REVISIT)
@@ -50,6 +48,22 @@ def due(scene: Scene) -> Recall | None:
         if (recall := _recall(point, screen)) and quote(recall.cue):
             return recall
     return None
+
+
+def _timely(talk: Line, scene: Scene) -> list[KeyPoint]:
+    """The key points that follow on from the latest work, if the room is free for a quiz."""
+    talk = manners.standing_position(scene) or talk  # A quiz on anything else would bury it.
+    is_free = not (manners.is_mid_exchange(scene) or _was_just_quizzed(scene))
+    if not (is_free and manners.is_still_in_the_air(talk, scene)):
+        return []
+    least = _CLOSELY if talk.reading.vector else _FAINTLY
+    nearest = scene.agenda.points(talk.reading, _NEAREST)
+    return [point for point in nearest if similarity(point.reading, talk.reading) >= least]
+
+
+def _was_just_quizzed(scene: Scene) -> bool:
+    asked = (scene.raised.get(point.fact.line, -SPACING) for point in scene.syllabus.points)
+    return any(map(manners.is_a_position, scene.lines)) and scene.heard - max(asked) < SPACING
 
 
 def _recall(point: KeyPoint, screen: tuple[Line, ...]) -> Recall | None:
@@ -97,7 +111,7 @@ def _neglected(scene: Scene) -> Topic | None:
         for line in filter(scene.is_work, latest)
     )
     is_packing_up = any(phrases.ARRANGEMENTS.search(line.text) for line in latest)
-    if any(keeps_to_it) or is_breaking_up(scene) or is_packing_up:
+    if any(keeps_to_it) or manners.is_breaking_up(scene) or is_packing_up:
         return None
     current = scene.agenda.current
     return topic if topic in current or not current else current[0]

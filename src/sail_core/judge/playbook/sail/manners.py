@@ -1,5 +1,6 @@
 """When a bot that nobody asked may cut in, and with whose words. An invitation waives all this."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 
@@ -7,61 +8,94 @@ from sail_core.chat.line import Line
 from sail_core.judge.playbook.sail import phrases
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
-from sail_core.rewards.relations import similarity, sketch
+from sail_core.rewards.acts import Act, chance
+from sail_core.rewards.comparison import own_terms
+from sail_core.rewards.relations import repeats, similarity, supports
 
-_OPENING = 6
 _NEARBY = 8
 _UNRELATED, _ECHO = 0.25, 0.8
+_PLAIN_CONFLICT = 0.7
 _PATIENCE = timedelta(hours=2)
-_CLEAR = 0.7
-_PLAIN = 0.85
-"""A claim this clear is worth raising even if nobody else has joined in."""
+_FRESH = 3
+"""How many messages may follow a claim that nobody has questioned, and leave it a live one."""
+
+# The clarity that a claim needs.
+_FLAT = 0.8  # if nothing in its wording takes a stand
+_AMID_BANTER = 0.7
+_CLEAR = 0.55
+_DISPUTED = 0.4
+_AS_A_RIVAL = 0.15  # to be quoted beside a position that it conflicts with
 
 
 def may_quote(line: Line, scene: Scene) -> bool:
     """Whether a line's claim can be put to the room, when there is reason to."""
     claim = line.reading.claim
-    if claim is None or line.asks or "\n" in line.text.strip() or not phrases.is_whole(claim):
+    if claim is None or line.asks:
         return False
-    # A later sentence of a message often leans on an earlier one.
-    opens = len(line.text.partition(claim[:20])[0].split()) <= _OPENING
     before = scene.lines[: -len(scene.after(line)) - 1][-3:]
-    is_an_aside = sum(map(is_idle, before)) >= 2 and not _is_in_the_lesson(line, scene)
-    return opens and not is_an_aside and not _is_help_desk(line, scene)
+    is_an_aside = sum(map(is_idle, before)) >= 2 and line.reading.clarity < _AMID_BANTER
+    if is_an_aside and not _is_in_the_lesson(line, scene):
+        return False
+    return phrases.stands_alone(claim, line.text) and not _is_help_desk(line, scene)
 
 
 def is_before_the_group(line: Line, scene: Scene) -> bool:
-    """Whether a claim is a fresh position in a discussion, and not a given, an echo or advice."""
-    reading, is_key = line.reading, scene.agenda.is_key(line.reading)
-    if reading.clarity < _CLEAR and not is_key:
+    """Whether a claim is a clear position, which the group has not dealt with by itself."""
+    reading, later = line.reading, scene.after(line)
+    if reading.clarity < (_CLEAR if phrases.argues(line.text) else _FLAT):
         return False
-    nearby = [each for each in scene.recent(_NEARBY) if each is not line and has_substance(each)]
-    theirs = [each for each in nearby if each.author != line.author and not each.asks]
-    if not theirs:
-        is_tutoring = any(not e.asks for e in nearby) and any(e.asks for e in nearby)
-        is_casual = sum(map(is_idle, scene.lines)) > _NEARBY / 2
-        has_a_place = not (is_tutoring or is_casual) or _is_in_the_lesson(line, scene)
-        return reading.clarity >= _PLAIN and has_a_place
-    takes_a_stand = reading.objects or phrases.argues(line.text) or _is_in_the_lesson(line, scene)
-    return takes_a_stand and not _is_common_ground(line, theirs, scene)
+    notes = (point.reading for point in scene.agenda.points(reading, 1))
+    if any(repeats(note, reading) and not own_terms(note, reading) for note in notes):
+        return False  # It is in the notes, and to question it would only sow doubt.
+    if len(later) > _FRESH or any(_deals_with(line, each) for each in later):
+        return False
+    return not _falls_in(line, scene.lines[: -len(later) - 1][-_NEARBY:])
 
 
-def _is_common_ground(line: Line, theirs: list[Line], scene: Scene) -> bool:
-    """Whether it has won someone over, echoes someone, or comes as the room closes ranks."""
-    if any(phrases.WON_OVER.search(each.text) for each in scene.after(line)):
+def is_a_live_dispute(first: Line, second: Line, scene: Scene) -> bool:
+    """Whether a disagreement is over a real position, and the room is still on it."""
+    is_real = is_a_position(first) or is_a_position(second)
+    later = scene.after(second)
+    is_open = len(later) <= _FRESH and not any(_gives_way(each) for each in later)
+    return is_real and is_open and is_still_in_the_air(second, scene)
+
+
+def is_a_position(line: Line) -> bool:
+    """Whether its claim is one that people could usefully differ over."""
+    return line.reading.clarity >= _DISPUTED
+
+
+def clash(first: Line, second: Line) -> bool:
+    """Whether two claims so plainly conflict that they can be set side by side as rivals."""
+    ours, theirs = first.reading, second.reading
+    are_whole = min(ours.clarity, theirs.clarity) >= _AS_A_RIVAL
+    return are_whole and chance(Act.CONTRADICTS, ours, theirs) >= _PLAIN_CONFLICT
+
+
+def _gives_way(line: Line) -> bool:
+    return line.reading.retracts or phrases.WON_OVER.search(line.text) is not None
+
+
+def _deals_with(line: Line, later: Line) -> bool:
+    """Whether a later line gives way, moves its writer on, or answers it with a reason."""
+    reading = later.reading
+    if _gives_way(later):
         return True
-    if line.reading.objects:
+    if later.author == line.author:
+        return reading.claim is not None
+    return reading.explains and has_substance(later)
+
+
+def _falls_in(line: Line, earlier: Sequence[Line]) -> bool:
+    """Whether it only goes along with someone else."""
+    reading = line.reading
+    theirs = [each.reading for each in earlier if each.author != line.author]
+    if reading.objects:
         return False
-    later = {each.id for each in scene.after(line)}
-    earlier = (each for each in theirs if each.id not in later)
-    latest = scene.recent(_NEARBY // 2 + 1)
-    assents = {each.author for each in latest if "agree" in each.reading.gist.cues}
-    return (
-        line.reading.agrees
-        or phrases.FALLS_IN.match(line.text) is not None
-        or any(similarity(each.reading, line.reading) >= _ECHO for each in earlier)
-        or (len(assents) >= 2 and not any(each.reading.objects for each in latest))
-    )
+    if reading.agrees or reading.retracts or "opens-yes" in reading.gist.cues:
+        return True
+    claims = (each for each in theirs if each.claim)
+    return any(similarity(each, reading) >= _ECHO and supports(each, reading) for each in claims)
 
 
 def is_still_in_the_air(line: Line, scene: Scene) -> bool:
@@ -83,7 +117,8 @@ def is_still_waiting(question: Line, scene: Scene) -> bool:
     is_helped = len(since) > 1 and since[1][0].author == question.author
     moved_on = any(has_substance(each) and not each.asks for each in own)
     is_recent = scene.now - question.at < _PATIENCE
-    return is_recent and not (is_helped or moved_on or _is_help_desk(question, scene))
+    is_busy = has_lost_someone(scene) or is_breaking_up(scene)
+    return is_recent and not (is_busy or is_helped or moved_on or _is_help_desk(question, scene))
 
 
 def is_breaking_up(scene: Scene) -> bool:
@@ -93,25 +128,25 @@ def is_breaking_up(scene: Scene) -> bool:
 
 def has_lost_someone(scene: Scene) -> bool:
     """Whether someone has just said that they do not understand. They need help, and no quiz."""
-    return any(line.reading.confused for line in scene.recent(3))
+    return any(line.reading.confused for line in scene.recent(4))
 
 
 def is_mid_exchange(scene: Scene) -> bool:
-    """Whether someone has just asked or objected, and is owed a response."""
+    """Whether someone has just asked, objected or argued, and is owed a response."""
     return any(
-        line.asks or line.reading.objects or "opens-but" in line.reading.gist.cues
+        (line.asks and has_substance(line))
+        or line.reading.objects
+        or not {"opens-but", "because"}.isdisjoint(line.reading.gist.cues)
         for line in scene.recent(2)
     )
 
 
-def probe(line: Line, scene: Scene) -> str | None:
-    """A question such as "but what about the 7?", which only makes sense inside a discussion."""
-    question = phrases.probe(line.text) if line.reading.substance >= 0.9 else None
-    if question is None or not sketch(question).gist.terms:
-        return None
-    statements = (each for each in scene.recent(2 * _NEARBY) if not each.asks)
-    debaters = {each.author for each in statements if has_substance(each)}
-    return question if len(debaters) >= 2 else None
+def standing_position(scene: Scene) -> Line | None:
+    """The position that the room has in hand, if it has one."""
+    for line in reversed(scene.recent(_FRESH + 1)):
+        if is_a_position(line) and not any(map(_gives_way, scene.after(line))):
+            return line
+    return None
 
 
 def _is_in_the_lesson(line: Line, scene: Scene) -> bool:

@@ -17,7 +17,7 @@ ENGLISH_WORDING: Wording = {
             "Someone said “{text}”. In your own words, why is that right, or why not?",
             "On “{text}”: how would you explain why that is, or isn't, so?",
             "Let's think through “{text}”. What reasons are there for it, and do they hold?",
-            "Back to “{topic}”: how would you explain one part of it in your own words?",
+            "Back to “{topic}”: how would you explain the main idea to someone who missed it?",
             "What have you worked out so far about “{topic}”, and how would you explain it?",
         ),
         instruction=_ASK + "gets them to produce their own explanation of the quoted claim.",
@@ -36,7 +36,7 @@ ENGLISH_WORDING: Wording = {
     ),
     AskerArm.METACOGNITIVE_CALIBRATION: Phrasing(
         templates=(
-            "Someone said “{text}”. Before checking, how sure are you (0 to 100%), and why?",
+            "Someone said “{text}”. How sure are you of that (0 to 100%), and why?",
             "On “{text}”: how likely is that to be right, from 0 to 100%, and why?",
             "Here is a claim: “{text}”. How sure of it are you, and what would change your mind?",
         ),
@@ -45,17 +45,17 @@ ENGLISH_WORDING: Wording = {
     ),
     AskerArm.DESIRABLE_DIFFICULTY: Phrasing(
         templates=(
-            "Someone said “{text}”. Can you think of a case where that would fail?",
-            "Let's test this: “{text}”. What example would show it to be wrong?",
-            "What is the strongest case against “{text}”?",
-            "Think of something you take to be true of “{topic}”. Where would it stop holding?",
-            "What would a beginner get wrong about “{topic}”, and what case would show it?",
+            "Someone said “{text}”. Does that always hold, or is there a case where it fails?",
+            "Let's test this: “{text}”. Can you find a case where it would not hold?",
+            "Try to break this one: “{text}”. What is the hardest case for it?",
+            "Back to “{topic}”: which of today's ideas has an exception, and what is it?",
+            "Back to “{topic}”: what would a beginner get wrong, and what case shows it?",
         ),
         instruction=_ASK + "makes them test the quoted claim against a hard case of their own.",
     ),
     DiscourseArm.MARKING_CRITICAL_FEATURES: Phrasing(
         templates=(
-            "This is worth a closer look: “{point}”. How could we check it?",
+            "This is worth a closer look: “{point}”. Is it right, and how can we tell?",
             "A lot may hang on this: “{point}”. Let's check it, and see what follows.",
             "Let's stay with this one for a moment: “{point}”. Does it hold, and what follows?",
             "We have heard “{point}” and “{rival}”. Where exactly do they differ?",
