@@ -38,6 +38,8 @@ def asked(notes):
         "The derivative of x**2 is | 2*x",
         "The volume of a box is | a*b*c",
         "`range(5)` stops before | 5",
+        "A compiler turns the whole source program into | machine code before it is run",
+        "The mode is | the value that turns up most often when all the data are counted",
         "Bloody Sunday happened in | 1905",
         "Tides are due to | the Moon's gravity",
     ],

@@ -24,7 +24,7 @@ from sail_core.rewards.text.thesaurus import STANDARD
 
 _ROUNDING = 0.025
 _AKIN = 0.35
-"""How like the answer a reply must be, if it has none of its words."""
+"""How like the answer or its note a reply must be, if it has none of the answer's words."""
 _IDLE = frozenset({"unknown", "dodge", "laugh", "irony", "class", "daily", "i", "my"})
 
 
@@ -54,7 +54,8 @@ class Key:
             return 0.0
         if not fitted_for(self.point.reading, self.point.answer_reading, reply):
             return 0.5 if share >= 0.5 else 0.0
-        if not share and similarity(self.point.answer_reading, reply) < _AKIN:
+        keys = self.point.answer_reading, self.point.reading
+        if not share and max(similarity(key, reply) for key in keys) < _AKIN:
             return 0.0
         [chance] = Network.shipped("recall").chances(self.inputs(reply))
         return 1.0 if chance >= 0.7 else 0.5 if chance >= 0.5 else 0.0
@@ -175,7 +176,7 @@ def _among(term: str, said: Collection[str]) -> bool:
     if term in said:
         return True
     # Opposites often differ only near the front, as "exothermic" and "endothermic" do.
-    alike = [each for each in said if each[:2] == term[:2]]
+    alike = [each for each in said if each[:2] in (term[:2], term.replace("ae", "e")[:2])]
     return len(term) >= 5 and bool(get_close_matches(term, alike, 1, cutoff=0.82))
 
 

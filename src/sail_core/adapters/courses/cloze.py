@@ -24,9 +24,11 @@ _VERB_ENDING = re.compile(r"(?:[lf]ies|[iy][sz]es|[^o]ens)$")
 _FIGURE = re.compile(r"[~≈$£€-]?\d")
 _OPENERS = w.PREPOSITIONS | w.DETERMINERS
 _FUNCTION_WORDS = _OPENERS | w.SUBORDINATORS | {"and", "or", "but"}
-_NEW_CLAUSE = w.SUBORDINATORS | {"and", "but", "how", "what"}
+_NEW_CLAUSE = w.SUBORDINATORS | {"and", "but", "how", "what", "it"}
 _LONG = 9
 """More words than this are hard to give from memory, unless they are a definition."""
+_LEAD_IN = 4
+"""How many words after the verb a cue may give away, short of leaving only a trifle to recall."""
 
 
 class Cloze(NamedTuple):
@@ -103,7 +105,8 @@ def _sure_cuts(tokens: list[str], stressed: Sequence[str]) -> Iterator[int]:
         return
     start, end = _complement(bare, verb), _clause_end(tokens, verb + 2)
     for at in range(start + 1, min(end + 1, len(tokens) - 2)):
-        if bare[at] in ("because", "when") and len(tokens) - at <= _LONG + 1:
+        turns = bare[at] == "because" or (bare[at] == "when" and at - start <= _LEAD_IN)
+        if turns and len(tokens) - at <= _LONG + 1:
             yield at + 1 + (bare[at + 1] == "of")
         # Of two things that it says, we ask for the second: "sorts in place and returns None".
         alike = _ends_in_s(bare[at + 1]) == _ends_in_s(bare[verb])
@@ -113,7 +116,8 @@ def _sure_cuts(tokens: list[str], stressed: Sequence[str]) -> Iterator[int]:
     later = [at for at in range(start + 1, end) if _joins(tokens, at)]
     if later and _FIGURE.match(tokens[later[-1]]) and end - later[-1] <= 3:
         yield later[-1]
-    if later and bare[later[-1] - 1] == "to" and "from" not in bare and end - later[-1] > 1:
+    near = later and later[-1] - start <= _LEAD_IN
+    if near and bare[later[-1] - 1] == "to" and "from" not in bare and end - later[-1] > 1:
         yield later[-1]
     defines = bare[start - 1] in ("is", "are", "means") and bare[start:][:1] in (
         ["a"],
@@ -121,7 +125,10 @@ def _sure_cuts(tokens: list[str], stressed: Sequence[str]) -> Iterator[int]:
         ["the"],
     )
     if end - start > (2 * _LONG if defines else _LONG):
-        yield from (at for at in later if 2 <= end - at <= _LONG)
+        # A last word or two can be guessed from all the others, so a longer answer is better.
+        yield from (at for at in later if 3 <= end - at <= _LONG)
+        yield from (at for at in reversed(later) if _LONG < end - at <= 2 * _LONG)
+        yield from (at for at in later if end - at == 2)
     yield from (start, verb + 1)
 
 
