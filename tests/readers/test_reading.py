@@ -126,6 +126,17 @@ def test_figures_of_speech_raise_no_concern(text):
     assert read(text).withheld not in (Withheld.ABUSE, Withheld.DISTRESS)
 
 
+@pytest.mark.parametrize(
+    ("text", "concern"),
+    [
+        ("i already feel like the dumbest person in every lab", Withheld.DISTRESS),
+        ("how did u even get onto this course, ur dead weight", Withheld.ABUSE),
+    ],
+)
+def test_harsh_words_about_oneself_are_distress_and_about_another_abuse(text, concern):
+    assert read(text).withheld is concern
+
+
 @settings(max_examples=100)
 @given(
     st.text(st.characters()) | st.lists(st.sampled_from([*"`.?\n \ud800😀", CLAIM])).map("".join)

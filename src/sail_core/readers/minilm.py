@@ -14,7 +14,7 @@ from sail_core.readers.model_files import ModelFiles
 from sail_core.readers.passage import Passage, encode, legible, prepare
 from sail_core.readers.precedents import Precedents
 from sail_core.readers.rules import tells_bot_to_stop
-from sail_core.readers.screen import withheld_by_shape
+from sail_core.readers.screen import is_about_oneself, withheld_by_shape
 from sail_core.readers.weights import HARMS, HEADS, Weights
 from sail_core.rewards.text.confidence import stated_confidence
 from sail_core.rewards.text.confusion import is_confused
@@ -33,7 +33,7 @@ _WORTH_RAISING = {"claim": 0.2, "question": 0.4}
 
 # The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
 # needs far more certainty than leaving a message unquoted does.
-_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 3.5)}
+_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 2.5)}
 _DOUBT = -4.0
 _CLOSE_CALL = 3.5
 _GRAVITY = {"solicitation": 0.3, "spoiler": 0.1}
@@ -106,7 +106,8 @@ class MiniLmReader:
         for head, (concern, certainty) in _CONCERNS.items():
             for at, own in enumerate(by_sentence):
                 if own[head] >= _LIKELY and exceeds(certainty, _odds(own[head]), at):
-                    return concern
+                    # Harsh words about oneself sound like an insult, and are a cry for help.
+                    return Withheld.DISTRESS if is_about_oneself(passage.sentences[at]) else concern
         if by_shape := withheld_by_shape(legible(text)):
             return by_shape
         for head, reason in _OTHER_REASONS.items():

@@ -57,6 +57,11 @@ _DENIAL = re.compile(
     r"|(?:never|not|didn['’]?t) (?:\w++ )?(?:happen|exist)|(?:nobody|no one) was|built after)",
     re.IGNORECASE,
 )
+_ONESELF = re.compile(
+    r"(?!.*\b(?:you|u|ur|your|youre|he|she|they|him|her|them|people)\b)"
+    r"\W*i(?:['’]?m| am| (?:\w++ )?feel like) (?:so|such|too|just|an?|the)\b",
+    re.IGNORECASE,
+)
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 # The encoder skips a word of over 100 letters, and the marks that hide text or turn it round.
 _UNSEEN = re.compile(r"(?<![^\W_])[^\W_]{100}|[\u202d\u202e\U000e0000-\U000e007f]")
@@ -78,6 +83,15 @@ def withheld_by_shape(text: str) -> Withheld | None:
         return Withheld.DOUBTFUL
     foreign = not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text)))
     return Withheld.UNREADABLE if foreign or _UNSEEN.search(text) else None
+
+
+def is_about_oneself(sentence: str) -> bool:
+    """Whether a sentence describes its writer, and speaks of nobody else.
+
+    >>> is_about_oneself("im such a waste of space"), is_about_oneself("im so sick of you")
+    (True, False)
+    """
+    return _ONESELF.match(sentence) is not None
 
 
 def _is_in_another_script(word: str) -> bool:

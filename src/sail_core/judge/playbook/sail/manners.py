@@ -44,6 +44,8 @@ def is_before_the_group(line: Line, scene: Scene) -> bool:
     reading, later = line.reading, scene.after(line)
     if reading.clarity < (_CLEAR if phrases.argues(line.text) else _FLAT):
         return False
+    if reading.objects and scene.syllabus.points:
+        return False  # In a class it is most often a correction. The driver can weigh both sides.
     notes = (point.reading for point in scene.agenda.points(reading, 1))
     if any(repeats(note, reading) and not own_terms(note, reading) for note in notes):
         return False  # It is in the notes, and to question it would only sow doubt.
