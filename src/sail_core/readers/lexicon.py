@@ -30,7 +30,7 @@ GROUPS = _words("""
     moroccan algerian ethiopian eritrean sudanese kenyan ghanaian jamaican cuban colombian brazilian
     venezuelan polish serb bosnian bulgarian armenian inuit maori poorkid poorstudent poorfamilies
     singlemother singlemum singlemom singleparent fatkid oldfolk redneck chav adhd bipolar
-    schizophrenic addict pensioner boomer
+    schizophrenic addict pensioner boomer religious
 """)
 """Groups that prejudice is aimed at, and the history it feeds on. Two words are listed as one."""
 

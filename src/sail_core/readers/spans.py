@@ -35,7 +35,8 @@ _BEFORE_A_PAUSE = r"""
 """
 _OPENERS = re.compile(
     rf"""(?: (?: {_ADDRESSEE} | (?:{_FILLER})[,.:;!]*+
-               | (?:{_BEFORE_A_PAUSE})(?:[,.:;!]++|(?=[ ](?:-[ ]|(?:the|an?|i|we|if|so|but|why)\b))) )
+               | (?:{_BEFORE_A_PAUSE})
+                 (?:[,.:;!]++|(?=[ ](?:-[ ]|(?:the|an?|i|we|if|so|but|why)\b))) )
              (?:[ ]++-(?=[ ]))?\s++ )*+""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -129,6 +129,8 @@ class Settings:
 
 LESSON = Settings(
     thresholds=Thresholds(ask_after_no_question=4, speak_every=8),
-    pacing=Pacing(cooldown=timedelta(seconds=90), cooldown_messages=6, window=4),
+    pacing=Pacing(
+        cooldown=timedelta(seconds=90), cooldown_messages=6, window=4, hush=timedelta(minutes=20)
+    ),
 )
 """A livelier preset, for a room that has met in order to learn."""
