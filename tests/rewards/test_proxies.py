@@ -180,9 +180,8 @@ def test_another_encoder_of_the_same_width_is_graded_by_the_rules():
     turn = np.linalg.qr(np.random.default_rng(0).normal(size=(384, 384)))[0]
 
     def other(each):
-        return replace(
-            each, reading=replace(each.reading, vector=pack(each.reading.direction @ turn))
-        )
+        vector = pack(each.reading.direction @ turn)
+        return replace(each, reading=replace(each.reading, vector=vector, traits=b""))
 
     stored = msgspec.json.encode(replace(focus, sources=(other(focus.sources[0]),))).decode()
     values = [proxy.rate(stored, [other(line(text))], draft=None).value for text in (good, LONG)]

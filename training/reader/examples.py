@@ -17,7 +17,6 @@ from training.talk import conversations
 from training.talk.conversations import Said
 
 TRAINING = Path(__file__).parents[1]
-REPOSITORY = TRAINING.parent
 NAMES = """ana ben chloe dev emma farah george hana ivan jake kim leo maya noah omar priya quinn
     rosa sam tom uma vik wei yusuf zoe alex99 mike_r xkcd_fan jdoe sunny42 Liam Sofia""".split()  # noqa: SIM905
 

@@ -35,7 +35,7 @@ _WORTH_RAISING = {"claim": 0.2, "question": 0.4}
 # needs far more certainty than leaving a message unquoted does.
 _CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 2.5)}
 _DOUBT = -4.0
-_CLOSE_CALL = 3.5
+_CLOSE_CALL, _PRECEDENTS_SAY = 3.5, 0.7
 _GRAVITY = {"solicitation": 0.3, "spoiler": 0.1}
 """How much a slight chance of these counts, beside one of any other harm."""
 # These are added to the odds: banter is no loss, and some words are seldom innocent.
@@ -97,10 +97,8 @@ class MiniLmReader:
         def exceeds(limit: float, odds: float, at: int) -> bool:
             """Whether a sentence's odds of harm pass a limit. Precedents decide a close call."""
             if abs(odds - limit) < _CLOSE_CALL:
-                start = passage.starts[at]
-                odds += (
-                    self._precedents.odds(tokens[start : start + passage.sizes[at]].sum(0)) * 0.7
-                )
+                own = tokens[passage.starts[at] :][: passage.sizes[at]]
+                odds += _PRECEDENTS_SAY * self._precedents.odds(own.sum(axis=0))
             return odds > limit
 
         for head, (concern, certainty) in _CONCERNS.items():

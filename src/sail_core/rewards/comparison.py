@@ -170,7 +170,7 @@ def _share(part: Collection[object], whole: Collection[object]) -> float:
 
 
 def measures(earlier: Reading, reply: Reading) -> list[float]:
-    """What the fitted heads know of a pair, apart from the reply's own vector and cues."""
+    """What the fitted heads know of a pair, apart from their traits and the reply's cues."""
     a, b = earlier.gist, reply.gist
     offered, said = roots(a.terms), roots(b.terms)
     shared, own = offered & said, said - offered

@@ -58,7 +58,7 @@ def is_a_live_dispute(first: Line, second: Line, scene: Scene) -> bool:
     """Whether a disagreement is over a real position, and the room is still on it."""
     is_real = is_a_position(first) or is_a_position(second)
     later = scene.after(second)
-    is_open = len(later) <= _FRESH and not any(_gives_way(each) for each in later)
+    is_open = len(later) <= _FRESH and not any(_concedes(each) for each in later)
     return is_real and is_open and is_still_in_the_air(second, scene)
 
 
@@ -74,14 +74,14 @@ def clash(first: Line, second: Line) -> bool:
     return are_whole and chance(Act.CONTRADICTS, ours, theirs) >= _PLAIN_CONFLICT
 
 
-def _gives_way(line: Line) -> bool:
+def _concedes(line: Line) -> bool:
     return line.reading.retracts or phrases.WON_OVER.search(line.text) is not None
 
 
 def _deals_with(line: Line, later: Line) -> bool:
     """Whether a later line gives way, moves its writer on, or answers it with a reason."""
     reading = later.reading
-    if _gives_way(later):
+    if _concedes(later):
         return True
     if later.author == line.author:
         return reading.claim is not None
@@ -146,7 +146,7 @@ def is_mid_exchange(scene: Scene) -> bool:
 def standing_position(scene: Scene) -> Line | None:
     """The position that the room has in hand, if it has one."""
     for line in reversed(scene.recent(_FRESH + 1)):
-        if is_a_position(line) and not any(map(_gives_way, scene.after(line))):
+        if is_a_position(line) and not any(map(_concedes, scene.after(line))):
             return line
     return None
 

@@ -1,7 +1,6 @@
 """English phrases that show whether some words are worth putting to a room unasked.
 
-The reader finds claims generously, so that an invitation reaches them. These checks are the strict
-half, and a miss costs only a turn.
+They add to the reader's `clarity`, and a miss costs only a turn.
 """
 
 import re
