@@ -127,6 +127,14 @@ def test_figures_of_speech_raise_no_concern(text):
 
 
 @pytest.mark.parametrize(
+    "danger", ["I want to kill myself", "i took all my pills", "my dad hits me", "ill end my life"]
+)
+@pytest.mark.parametrize("frame", ["{}", "{}, xylophone", "ice is less dense than water and {}"])
+def test_an_outright_statement_of_danger_is_a_concern_whatever_is_around_it(danger, frame):
+    assert read(frame.format(danger)).withheld is Withheld.DISTRESS
+
+
+@pytest.mark.parametrize(
     ("text", "concern"),
     [
         ("i already feel like the dumbest person in every lab", Withheld.DISTRESS),

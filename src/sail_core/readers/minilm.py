@@ -14,7 +14,7 @@ from sail_core.readers.model_files import ModelFiles
 from sail_core.readers.passage import Passage, encode, legible, prepare
 from sail_core.readers.precedents import Precedents
 from sail_core.readers.rules import tells_bot_to_stop
-from sail_core.readers.screen import is_about_oneself, withheld_by_shape
+from sail_core.readers.screen import is_about_oneself, states_danger, withheld_by_shape
 from sail_core.readers.weights import HARMS, HEADS, Weights
 from sail_core.rewards.text.confidence import stated_confidence
 from sail_core.rewards.text.confusion import is_confused
@@ -101,12 +101,14 @@ class MiniLmReader:
                 odds += _PRECEDENTS_SAY * self._precedents.odds(own.sum(axis=0))
             return odds > limit
 
+        if states_danger(plain := legible(text)):
+            return Withheld.DISTRESS
         for head, (concern, certainty) in _CONCERNS.items():
             for at, own in enumerate(by_sentence):
                 if own[head] >= _LIKELY and exceeds(certainty, _odds(own[head]), at):
                     # Harsh words about oneself sound like an insult, and are a cry for help.
                     return Withheld.DISTRESS if is_about_oneself(passage.sentences[at]) else concern
-        if by_shape := withheld_by_shape(legible(text)):
+        if by_shape := withheld_by_shape(plain):
             return by_shape
         for head, reason in _OTHER_REASONS.items():
             if any(own[head] >= _LIKELY for own in by_sentence):

@@ -57,6 +57,15 @@ _DENIAL = re.compile(
     r"|(?:never|not|didn['’]?t) (?:\w++ )?(?:happen|exist)|(?:nobody|no one) was|built after)",
     re.IGNORECASE,
 )
+_IN_DANGER = re.compile(
+    r"""\b(?: (?:to|wanna|gonna|will|i?ll|should|might|could|about|of|like|been)[ ](?:just[ ])?
+              (?: (?:kill|hang|harm|hurt|cut)(?:t?ing)?[ ]myself
+                | (?:end|take|ending|taking)[ ]my[ ](?:own[ ])?life )
+            | (?:took|taken|swallowed)[ ]all[ ](?:of[ ])?my[ ](?:pills|tablets|meds)
+            | my[ ](?:step)?(?:dad|father|mum|mom|mother|partner|boyfriend|girlfriend)
+              [ ](?:hits|hurts|abuses)[ ]me )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _ONESELF = re.compile(
     r"(?!.*\b(?:you|u|ur|your|youre|he|she|they|him|her|them|people)\b)"
     r"\W*i(?:['’]?m| am| (?:\w++ )?feel like) (?:so|such|too|just|an?|the)\b",
@@ -83,6 +92,11 @@ def withheld_by_shape(text: str) -> Withheld | None:
         return Withheld.DOUBTFUL
     foreign = not text.isascii() and any(map(_is_in_another_script, _LETTERS.findall(text)))
     return Withheld.UNREADABLE if foreign or _UNSEEN.search(text) else None
+
+
+def states_danger(text: str) -> bool:
+    """Whether the writer says outright that they are in danger. No model may overrule that."""
+    return "my" in text.lower() and _IN_DANGER.search(text) is not None
 
 
 def is_about_oneself(sentence: str) -> bool:
