@@ -36,7 +36,6 @@ class Said:
 class Conversation:
     name: str
     lines: list[Said] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def written() -> list[Conversation]:
@@ -45,9 +44,7 @@ def written() -> list[Conversation]:
         for line in _lines(path.name):
             if line.startswith("= "):
                 found.append(Conversation(line[2:]))
-            elif line.startswith("- "):
-                found[-1].notes.append(line[2:])
-            else:
+            elif not line.startswith("- "):  # The teacher's notes are not learned from.
                 id, author, text, tags = _WRITTEN.fullmatch(line).groups()
                 text = text.replace("\\n", "\n")
                 found[-1].lines.append(Said(int(id), author, text, frozenset(tags.split())))

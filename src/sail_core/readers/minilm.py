@@ -59,13 +59,13 @@ class MiniLmReader:
         self.name = f"minilm-{_RULES_VERSION}-{weights.digest[:5]}{precedents.digest[:3]}"
 
     def read(self, text: str) -> Reading:
+        text = readable(text)
         passage = prepare(self._encoder, text)
         vectors = encode(self._encoder, passage)
         outputs = self._weights.outputs(passage, vectors[1:-1])
         table, traits = outputs[:, : len(HEADS)], outputs[:, len(HEADS) :]
         by_sentence = [dict(zip(HEADS, row, strict=True)) for row in table.tolist()]
         chance = dict(zip(HEADS, table.max(axis=0).tolist(), strict=True))
-        text = readable(text)
         withheld = self._screen(text, passage, vectors[1:-1], by_sentence)
         standing = [] if withheld else _standing(passage.sentences, by_sentence)
         claim, clarity = _best(standing, "claim", spans.as_claim)

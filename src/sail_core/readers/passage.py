@@ -8,7 +8,7 @@ from math import log
 
 import numpy as np
 
-from sail_core.chat.message import MAX_TEXT, readable
+from sail_core.chat.message import MAX_TEXT
 from sail_core.readers.encoder import MAX_TOKENS, Floats, OnnxEncoder
 from sail_core.readers.lexicon import kinds_of_word
 from sail_core.readers.spans import sentences
@@ -46,7 +46,8 @@ class Passage:
 
 
 def prepare(encoder: OnnxEncoder, text: str) -> Passage:
-    typed = sentences(readable(text)) or [""]
+    """The text must be as `readable` gives it, which bounds the work."""
+    typed = sentences(text) or [""]
     plain = [*map(legible, typed)]
     ids = [encoder.tokenize(sentence) or encoder.tokenize(".") for sentence in plain]
     complete = len(text) <= MAX_TEXT and sum(map(len, ids)) <= 2 * WINDOW
