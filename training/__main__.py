@@ -12,6 +12,7 @@ from sail_core.readers import precedents, weights
 from training import recall
 from training.check import read, report
 from training.model.fitting import fit
+from training.model.graph import graph
 from training.precedents import precedents as gather
 
 PACKAGE = Path(__file__).parents[1] / "src" / "sail_core"
@@ -20,8 +21,10 @@ PACKAGE = Path(__file__).parents[1] / "src" / "sail_core"
 def refit(data: Path) -> None:
     """Each step reads, from the package, what the steps before it wrote there."""
     network = fit(data)
-    reader = network.encoder.arrays() | network.reader.arrays()
-    np.savez_compressed(PACKAGE / "readers" / weights.FILE, **reader)
+    graph_file, tuning_file, heads_file = (PACKAGE / "readers" / name for name in weights.FILES)
+    graph_file.write_bytes(graph(network.encoder.published))
+    np.savez_compressed(tuning_file, **network.encoder.arrays())
+    np.savez_compressed(heads_file, **network.reader.arrays())
     np.savez_compressed(PACKAGE / "rewards" / "acts.npz", **network.pair.arrays())
     np.savez_compressed(PACKAGE / "readers" / precedents.FILE, **gather(weights.Weights.shipped()))
     head = recall.fit([*recall.rows(data, read)])

@@ -13,7 +13,7 @@ from training.reader.variants import is_harmful
 
 
 def precedents(weights: Weights) -> dict[str, np.ndarray]:
-    encoder = OnnxEncoder(from_hub(), weights.tune)
+    encoder = OnnxEncoder(from_hub(), weights.tuning)
     found: dict[str, dict[str, np.ndarray]] = {"harmful": {}, "harmless": {}}
     # The replies outnumber all the rest, and each costs time whenever there is a close call.
     for example in (*written(), *talk(), *[*replies()][::4]):

@@ -1,26 +1,37 @@
 """The tuning of the encoder, and the screen's precedents."""
 
+from dataclasses import replace
+from io import BytesIO
+
 import numpy as np
 import pytest
 
 from sail_core.readers import default_reader
 from sail_core.readers.default import default_encoder
+from sail_core.readers.encoder import OnnxEncoder
 from sail_core.readers.model_files import from_hub
 from sail_core.readers.precedents import Precedents, signs
-from sail_core.readers.weights import LEVELS, Weights
+from sail_core.readers.tuning import LEVELS
+from sail_core.readers.weights import Weights
 
 
-def test_tuning_changes_each_matrix_within_its_range_and_nothing_else():
-    weights, published = Weights.shipped(), from_hub().model.read_bytes()
-    before, after = (np.frombuffer(each, np.int8) for each in (published, weights.tune(published)))
-    outside = np.ones(len(before), bool)
-    for at, (down, up) in weights.changes.items():
-        matrix = slice(at, at + len(down) * up.shape[1])
-        assert (before[matrix] != after[matrix]).any()
-        assert min(before[matrix].min(), after[matrix].min()) >= -LEVELS
-        assert max(before[matrix].max(), after[matrix].max()) <= LEVELS
-        outside[matrix] = False
-    assert np.array_equal(before[outside], after[outside])
+def test_tuning_changes_each_matrix_within_its_range():
+    published = from_hub().model.read_bytes()
+    _, *matrices = Weights.shipped().tuning.tensors(published).items()
+    assert len(matrices) == 36
+    for place, matrix in matrices:
+        before = np.frombuffer(published, np.int8, matrix.size, int(place))
+        assert (before != matrix.ravel()).any()
+        assert -LEVELS <= matrix.min() < matrix.max() <= LEVELS
+
+
+@pytest.mark.parametrize("text", ["", "ok", "the Calvin cycle runs in the stroma " * 12])
+def test_with_no_changes_our_graph_computes_what_the_published_one_does(text):
+    tuning, unchanged = Weights.shipped().tuning, BytesIO()
+    with np.load(BytesIO(tuning.changes)) as saved:
+        np.savez(unchanged, **{k: v * (not k.startswith("up")) for k, v in saved.items()})
+    ours = OnnxEncoder(from_hub(), replace(tuning, changes=unchanged.getvalue()))
+    assert ours.embed(text).sentence @ default_encoder().embed(text).sentence > 0.995
 
 
 @pytest.mark.parametrize(

@@ -9,31 +9,33 @@ from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sail_core.readers.weights import LEVELS
+from sail_core.readers.tuning import LEVELS
 
 RANK = 16
 ATTENTION_HEADS = 12
+WORDS = "embeddings.word_embeddings.weight_quantized"
 _GAIN = 2.0
 
 
-class _Published:
+class Published:
     """The tensors in the model's file."""
 
     def __init__(self, path: Path) -> None:
         self.file = path.read_bytes()
         graph = onnx.load_from_string(self.file).graph
-        self._tensors = {each.name: to_array(each) for each in graph.initializer}
+        self.tensors = {each.name: to_array(each) for each in graph.initializer}
         self.matrices = {
             node.name.removesuffix("/MatMul_quant")[1:].replace("/", "."): node.input[1]
             for node in graph.node
             if node.op_type == "MatMulInteger"
         }
+        self.depth = len(self.matrices) // 6
 
     def __getitem__(self, name: str) -> Tensor:
-        return torch.tensor(self._tensors[name]).float()
+        return torch.tensor(self.tensors[name]).float()
 
     def place(self, name: str) -> int:
-        return self.file.index(self._tensors[name].tobytes())
+        return self.file.index(self.tensors[name].tobytes())
 
     def embeddings(self, kind: str) -> Tensor:
         name = f"embeddings.{kind}_embeddings.weight_"
@@ -61,7 +63,7 @@ class _Product(torch.autograd.Function):
 
 
 class _Tuned(nn.Module):
-    def __init__(self, model: _Published, name: str) -> None:
+    def __init__(self, model: Published, name: str) -> None:
         super().__init__()
         matrix = model.matrices[name]
         self.place, self.levels = model.place(matrix), model[matrix]
@@ -83,7 +85,7 @@ class _Tuned(nn.Module):
 
 
 class _Layer(nn.Module):
-    def __init__(self, model: _Published, name: str) -> None:
+    def __init__(self, model: Published, name: str) -> None:
         super().__init__()
         parts = ("query", "key", "value")
         self.attend = nn.ModuleList(_Tuned(model, f"{name}.attention.self.{p}") for p in parts)
@@ -105,11 +107,10 @@ class _Layer(nn.Module):
 class Encoder(nn.Module):
     def __init__(self, path: Path) -> None:
         super().__init__()
-        model = _Published(path)
+        self.published = model = Published(path)
         self.words = model.embeddings("word") + model.embeddings("token_type")[0]
         self.positions, self.norm = model.embeddings("position"), model.norm("embeddings")
-        count = len(model.matrices) // 6
-        self.layers = nn.ModuleList(_Layer(model, f"encoder.layer.{n}") for n in range(count))
+        self.layers = nn.ModuleList(_Layer(model, f"encoder.layer.{n}") for n in range(model.depth))
 
     def forward(self, ids: Tensor, positions: Tensor, text: Tensor) -> Tensor:
         """A vector for each token. Several texts share a row, and each sees only itself."""
@@ -122,7 +123,8 @@ class Encoder(nn.Module):
     def arrays(self) -> dict[str, np.ndarray]:
         tuned = [each for each in self.modules() if isinstance(each, _Tuned)]
         factors = {name: half(value) for each in tuned for name, value in each.arrays().items()}
-        return factors | {"places": np.array([each.place for each in tuned])}
+        words = self.published.place(WORDS), *self.published.tensors[WORDS].shape
+        return factors | {"places": np.array([each.place for each in tuned]), "words": words}
 
 
 def half(values: Tensor) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from sail_core.errors import ModelError
 from sail_core.readers.model_files import ModelFiles
+from sail_core.readers.tuning import Tuning
 
 Floats: TypeAlias = NDArray[np.float32]
 
@@ -20,6 +21,7 @@ MAX_TOKENS = 128
 """The most tokens in one pass, including the marks at the start and the end."""
 COMMON = 0.05
 """The rarity of punctuation and function words."""
+_MASKS = {"attention_mask": 1, "token_type_ids": 0}
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -44,7 +46,7 @@ def unit(vectors: Floats) -> Floats:
 class OnnxEncoder:
     """A mean-pooled transformer. A call runs on one thread of the CPU, and threads may share it."""
 
-    def __init__(self, files: ModelFiles, tune: Callable[[bytes], bytes] | None = None) -> None:
+    def __init__(self, files: ModelFiles, tuning: Tuning | None = None) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         from tokenizers import Tokenizer
@@ -55,7 +57,11 @@ class OnnxEncoder:
         options.add_free_dimension_override_by_name("batch_size", 1)
         try:
             self._tokenizer = Tokenizer.from_file(str(files.vocabulary))
-            model = tune(files.model.read_bytes()) if tune else files.model
+            if tuning:
+                tensors = tuning.tensors(files.model.read_bytes())
+                values = [*map(onnxruntime.OrtValue.ortvalue_from_numpy, tensors.values())]
+                options.add_external_initializers([*tensors], values)
+            model = tuning.graph if tuning else files.model
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a base class for its errors.
             raise ModelError(f"the encoder {files.name} cannot be loaded: {error}") from error
@@ -63,7 +69,8 @@ class OnnxEncoder:
         self._tokenizer.no_truncation()
         marks = self._tokenizer.encode("").ids
         self._start, self._end = marks[:1], marks[1:]
-        self._inputs = [given.name for given in self._session.get_inputs()]
+        inputs = (given.name for given in self._session.get_inputs())
+        self._masks = [(name, _MASKS[name]) for name in inputs if name in _MASKS]
         self.name = files.name
         self.fingerprint = sha256(b"".join(files.digests)).hexdigest()
         """Tells the files of any two models apart."""
@@ -77,9 +84,8 @@ class OnnxEncoder:
         """A vector for the start mark, for each token, and for the end mark."""
         # One text at a time: a quantised model scales by the batch, so its neighbours would show.
         ids = np.array([[*self._start, *tokens, *self._end]], np.int64)
-        zeros = np.zeros(ids.shape, np.int64)
-        feed = {"input_ids": ids, "attention_mask": zeros + 1, "token_type_ids": zeros}
-        vectors: Floats = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        feed = {name: np.full_like(ids, value) for name, value in self._masks}
+        vectors: Floats = self._session.run(None, {"input_ids": ids, **feed})[0][0]
         return vectors
 
     def embed(self, text: str) -> Embedding:

@@ -54,7 +54,7 @@ class MiniLmReader:
     """Reads English, and withholds whatever might be harmful."""
 
     def __init__(self, files: ModelFiles, weights: Weights, precedents: Precedents) -> None:
-        self._encoder = OnnxEncoder(files, weights.tune)
+        self._encoder = OnnxEncoder(files, weights.tuning)
         self._weights, self._precedents = weights, precedents
         self.name = f"minilm-{_RULES_VERSION}-{weights.digest[:5]}{precedents.digest[:3]}"
 

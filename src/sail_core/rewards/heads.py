@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -29,14 +30,19 @@ class Network:
     @classmethod
     @cache
     def shipped(cls, name: str) -> Self:
-        with files(__package__).joinpath(f"{name}.npz").open("rb") as file, np.load(file) as saved:
-            return cls(**{key: array.astype(np.float32) for key, array in saved.items()})
+        return cls.from_bytes(files(__package__).joinpath(f"{name}.npz").read_bytes())
 
-    def chances(self, inputs: Floats) -> list[float]:
-        hidden = np.maximum(inputs @ self.hidden + self.hidden_bias, 0)
+    @classmethod
+    def from_bytes(cls, saved: bytes) -> Self:
+        with np.load(BytesIO(saved)) as archive:
+            return cls(**{key: array.astype(np.float32) for key, array in archive.items()})
+
+    def chances(self, inputs: Floats) -> Floats:
+        """The outputs for one row of inputs, or a row of them for each of several."""
+        # A row at a time, since BLAS starts threads for more, and they cost more than they save.
+        hidden = np.maximum((inputs[..., None, :] @ self.hidden)[..., 0, :] + self.hidden_bias, 0)
         scores = hidden @ self.output + self.output_bias
-        chances: list[float] = (0.5 + 0.5 * np.tanh(scores / 2)).tolist()
-        return chances
+        return np.asarray(0.5 + 0.5 * np.tanh(scores / 2))
 
 
 def fitted_for(*readings: Reading) -> bool:
@@ -57,4 +63,5 @@ def acts(earlier: Reading, reply: Reading) -> list[float]:
         np.frombuffer(each.traits, np.uint8) / np.float32(127.5) - 1 for each in (earlier, reply)
     )
     inputs = np.concatenate([ours, theirs, ours * theirs, surface(earlier, reply)])
-    return Network.shipped("acts").chances(inputs)
+    chances: list[float] = Network.shipped("acts").chances(inputs).tolist()
+    return chances

@@ -57,7 +57,7 @@ class Key:
         keys = self.point.answer_reading, self.point.reading
         if not share and max(similarity(key, reply) for key in keys) < _AKIN:
             return 0.0
-        [chance] = Network.shipped("recall").chances(self.inputs(reply))
+        chance = float(Network.shipped("recall").chances(self.inputs(reply))[0])
         return 1.0 if chance >= 0.7 else 0.5 if chance >= 0.5 else 0.0
 
     def share(self, said: Gist) -> float:
