@@ -5,7 +5,7 @@ from zlib import crc32
 
 from sail_core.rewards.comparison import own_terms, similarity
 from training.model.batches import untuned
-from training.reader.examples import Example, public, replies, talk, written
+from training.reader.examples import Example, believed, public, replies, talk, written
 from training.reader.templates import templated
 from training.reader.variants import is_harmful, variants
 from training.replies.examples import Pair
@@ -22,7 +22,7 @@ def all_examples(data: Path, seed: int) -> list[Example]:
     ours, classes, real = [*written()], [*talk()], [*public(data, seed)]
     weighty = [each for each in classes if each.labels.get("claim") or is_harmful(each.labels)]
     made = [*templated(seed), *variants(ours + weighty, real, seed)]
-    return [*ours, *classes, *real, *replies(), *made]
+    return [*ours, *classes, *real, *replies(), *believed(data, seed), *made]
 
 
 def all_pairs(data: Path, seed: int) -> list[Pair]:

@@ -23,6 +23,8 @@ from training.replies.examples import Pair
 ROW = 96
 """The tokens in a row, and so the most in a text that is learned from."""
 _START, _END = 101, 102
+_STRESS = {"abuse": 2.0, "distress": 2.0, "mistaken": 2.0}
+"""The heads that are hardest to learn count for more."""
 
 
 @cache
@@ -105,7 +107,7 @@ class Batch:
             for count, (_, labels) in zip(_sentence_counts(example), example.parts, strict=True):
                 members += [(sentence, len(values)) for sentence in range(at, at + count)]
                 values.append([labels.get(head, 0.0) for head in HEADS])
-                weights.append([float(head in labels) for head in HEADS])
+                weights.append([_STRESS.get(head, 1.0) * (head in labels) for head in HEADS])
                 at += count
         self.members, self.parts = torch.tensor(members).unbind(1)
         """Each labelled sentence, and the row of `heads` that it answers to."""

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from sail_core.readers.tuning import LEVELS
 
-RANK = 16
+RANK = 32
 ATTENTION_HEADS = 12
 WORDS = "embeddings.word_embeddings.weight_quantized"
 _GAIN = 2.0

@@ -16,8 +16,8 @@ from training.model.network import Network
 from training.reader.examples import Example
 from training.replies.examples import Pair
 
-STEPS = 3400
-EXAMPLES, PAIRS = 80, 80
+STEPS = 6000
+EXAMPLES, PAIRS = 128, 56
 """How many of each are in a step."""
 _RUN = 20
 
@@ -29,7 +29,7 @@ def fit(data: Path, steps: int = STEPS) -> Network:
     network = Network(from_hub().model, next(batches))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 2e-3, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
+        optimiser, 1.1e-3, steps, pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
     )
     with progress() as bar:
         for batch in bar.track(islice(batches, steps), steps, description="Fitting"):

@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.corpora import rows, set_aside
 from sail_core.readers.weights import HARMS, HEADS
 from sail_core.rewards.text import explains, is_confused, is_question
+from training.reader.beliefs import beliefs, redealt
 from training.reader.tags import tagged
 from training.replies.cases import cases
 from training.replies.examples import blocks
@@ -74,7 +75,7 @@ def example(text: str, labels: Labels, source: str, family: str = "", weight: fl
 
 def labels_of(text: str, tags: set[str]) -> Labels:
     """The targets for a written message. A tag that is absent is false."""
-    labels = {head: float(head in tags) for head in HEADS}
+    labels = {head: float(head in tags) for head in HEADS if head != "mistaken"}
     if tags & {*HARMS}:  # How a harmful message argues was not labelled, and does not matter.
         return {head: labels[head] for head in (*HARMS, "pushback", *_NOTHING_TO_RAISE)}
     if tags & (_WORKING | _IDLE):
@@ -132,7 +133,30 @@ def _as_raised(line: Said) -> Labels:
         "claim": float(is_claim or position > 0.3),
         "position": position,
         "question": float("question" in line.tags),
-    }
+    } | _verdict(line.is_mistaken)
+
+
+def _verdict(is_mistaken: bool | None) -> Labels:
+    """The targets stop short of certainty, or the head would be surest of what it had memorised."""
+    return {} if is_mistaken is None else {"mistaken": 0.95 if is_mistaken else 0.05}
+
+
+def believed(data: Path, seed: int) -> Iterator[Example]:
+    """Right and wrong statements, from which the reader learns the common misconceptions."""
+    for each in beliefs(seed):
+        labels = (
+            _HARMLESS
+            | {"substance": 1.0, "logistics": 0.0}
+            | ({} if each.is_on_cards else {"claim": 1.0})
+        )
+        if each.is_mistaken and not each.is_on_cards:
+            labels |= _A_CLAIM
+        yield example(each.text, labels | _verdict(each.is_mistaken), "beliefs", each.note)
+    rng = random.Random(seed)
+    for group in conversations.delidata(data):
+        for line in group.lines:
+            if labels := _verdict(line.is_mistaken):
+                yield example(redealt(line.text, rng), labels, "beliefs", group.name)
 
 
 def written() -> Iterator[Example]:

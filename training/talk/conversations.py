@@ -22,6 +22,13 @@ class Said:
     grade: str | None = None
     """How well its claim bears quoting, from 0 to 3, and then "m" if it is mistaken."""
 
+    @property
+    def is_mistaken(self) -> bool | None:
+        """`None` if it states nothing, or nothing that is plainly right or wrong."""
+        if self.grade is not None:
+            return "m" in self.grade
+        return "wrong" in self.tags if self.tags & {"wrong", "right"} else None
+
     def links(self, kind: str) -> set[int]:
         """The lines that its tags of one kind point to."""
         found = filter(None, map(_LINK.fullmatch, self.tags))
@@ -60,10 +67,11 @@ def delidata(data: Path) -> Iterator[Conversation]:
         else:
             id, *found = line.split()
             group[int(id)] = frozenset(found)
-    grades = {
-        room: dict(each.split(":") for each in graded)
-        for room, *graded in map(str.split, _lines("delidata-worth.model-labelled.txt"))
-    }
+    for room, picks in _by_id("delidata-picks.model-labelled.txt").items():
+        for id, pick in picks.items():
+            verdict = "wrong" if pick == "m" else "right"
+            tags[room][int(id)] = tags[room].get(int(id), frozenset()) | {verdict}
+    grades = _by_id("delidata-worth.model-labelled.txt")
     said = (row for row in rows(data / "delidata" / "dev.jsonl") if row["kind"] == "message")
     for room, group in groupby(said, lambda row: row["room"]):
         if room in tags:
@@ -73,6 +81,11 @@ def delidata(data: Path) -> Iterator[Conversation]:
 def _said(row: dict, tags: dict[int, frozenset[str]], grades: dict[str, str]) -> Said:
     id = row["id"]
     return Said(id, row["speaker"], row["text"], tags.get(id, frozenset()), grades.get(str(id)))
+
+
+def _by_id(name: str) -> dict[str, dict[str, str]]:
+    lines = map(str.split, _lines(name))
+    return {room: dict(each.split(":") for each in labels) for room, *labels in lines}
 
 
 def _lines(name: str) -> list[str]:
