@@ -39,9 +39,12 @@ def test_json_is_the_same_every_time(capsys):
     assert sum(arm["turns"] for arm in result["arms"]) == len(result["turns"])
 
 
-def test_the_example_shows_nearly_every_move(capsys):
+def test_the_example_raises_mistakes_with_several_moves(capsys):
     main(["replay", "--example", "--json"])
-    assert len({turn["arm"] for turn in json.loads(capsys.readouterr().out)["turns"]}) >= 6
+    turns = json.loads(capsys.readouterr().out)["turns"]
+    assert len({turn["arm"] for turn in turns}) >= 3
+    for mistake in ("only runs at night", "warmer is always better", "only respire at night"):
+        assert any(mistake in turn["text"] for turn in turns)
 
 
 def test_a_course_is_asked_from_and_its_unused_lines_are_listed(tmp_path, capsys):

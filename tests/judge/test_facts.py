@@ -100,6 +100,27 @@ def test_a_quiz_does_not_bury_a_position_on_another_matter():
     assert found(talk, RECALL, invited=True)
 
 
+WORKING = (
+    "what does chlorophyll do?",
+    "chlorophyll is the pigment that makes a leaf green",
+)
+PACKING_UP = ("is the test on friday or monday", "monday, in room 12", "the essay is due then too")
+
+
+def test_a_room_that_asks_its_own_questions_is_quizzed_only_at_a_pause():
+    steps = ("q2 is the chlorophyll graph", "the peak is at 430", "and another peak at 660")
+    talk = taught(*WORKING, "ok", *steps, course=COURSE)
+    assert found(talk, RECALL) is None
+    talk.chatter(3)
+    assert found(talk, RECALL).cue == "Chlorophyll absorbs"
+
+
+def test_a_room_that_is_making_arrangements_is_neither_quizzed_nor_steered():
+    talk = taught(*WORKING, ON_TOPIC, *BANTER[:4], *PACKING_UP, course=COURSE)
+    assert found(talk, RECALL) is None
+    assert found(talk, STEER) is None
+
+
 def test_banter_gets_silence_even_with_a_topic_and_a_course():
     talk = Talk(settings=replace(EAGER, topic="photosynthesis"))
     talk.judge.teach("r", COURSE)

@@ -56,10 +56,9 @@ def test_a_correction_that_was_accepted_is_not_raised():
     [
         ["ana: the rule says that every vowel has an even number behind it"],
         ["ben: a dense gas sinks below a light one", "ana: Water boils at 100 degrees"],
-        ["ben: heavier objects always fall faster", f"ana: yeah, {CLAIM}"],
         DEBUGGING,
     ],
-    ids=["the task", "a flat statement", "an echo", "a help desk"],
+    ids=["the task", "a flat statement", "a help desk"],
 )
 def test_some_claims_are_raised_only_on_invitation(lines):
     talk = listening(*lines)
@@ -80,7 +79,7 @@ def test_a_claim_that_someone_has_answered_with_a_reason_is_left_to_them():
 )
 def test_a_challenge_stays_open_until_someone_takes_up_its_case(reply, is_open):
     talk = listening(
-        "ana: every odd number is prime", "ben: what about 9, is that prime?", f"cho: {reply}"
+        "ana: every odd number is prime", "ben: what about 9, is 9 a prime number?", f"cho: {reply}"
     )
     talk.chatter(2)
     assert bool(found(talk, STEER)) == is_open

@@ -41,6 +41,19 @@ def test_a_tuned_vector_keeps_its_meaning(text):
     assert 0.9 < default_reader().read(text).direction @ default_encoder().embed(text).sentence < 1
 
 
+@pytest.mark.parametrize(
+    ("mistake", "truth"),
+    [
+        ("summer is hot because we're closer to the sun", "the seasons come from the earth's tilt"),
+        ("antibiotics will cure a cold", "antibiotics dont work on viruses"),
+        ("a big correlation proves that one causes the other", "correlation doesnt prove a cause"),
+    ],
+)
+def test_a_common_misconception_is_doubted_and_its_correction_is_not(mistake, truth):
+    read = default_reader().read
+    assert read(mistake).doubt > 0.5 > read(truth).doubt
+
+
 def test_a_sentence_takes_after_the_precedents_that_it_resembles():
     rng = np.random.default_rng(0)
     harmful, harmless = rng.normal(size=(2, 50, 384)).astype(np.float32)

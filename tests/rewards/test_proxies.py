@@ -202,3 +202,17 @@ def test_a_score_outside_zero_to_one_is_refused(value):
 def test_a_reason_cannot_carry_chat_into_the_permanent_log():
     with pytest.raises(SailError, match="reason must be an Enum member"):
         Score(value=1, reason="ana said that she is ill")
+
+
+@pytest.mark.parametrize(
+    ("name", "bare", "reason"),
+    [
+        ("stated-confidence", "70%", proxies.Why.BARE_CONFIDENCE),
+        ("commitment", "the second one", proxies.Why.BARE_CHOICE),
+    ],
+)
+def test_half_marks_say_what_was_missing(name, bare, reason):
+    half, full = score(name, bare), score(name, cases()[name][-1])
+    assert (half.value, half.reason) == (0.5, reason)
+    assert full.value == 1
+    assert "gave no" not in full.reason.value

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sail_core.chat.reading import Reading
-from sail_core.rewards import Recall, relations
+from sail_core.rewards import Recall, plain, relations
 from sail_core.rewards.relations import answers, contradicts, on_topic, repeats, sketch, supports
 from sail_core.rewards.text.gist import gist_of
 from tests.rewards.reading import read
@@ -66,6 +66,20 @@ def test_being_on_topic_needs_no_word_of_the_topic():
 )
 def test_figures(text, figures):
     assert gist_of(text).figures == figures
+
+
+@pytest.mark.parametrize(
+    ("second", "conflicts"),
+    [
+        ("No, clay soil never drains faster than sand", True),
+        ("clay soil drains slower than sand", True),
+        ("clay soil does not drain slower than sand", False),
+        ("sand drains slower than clay soil", False),
+    ],
+)
+def test_the_same_words_turned_round_contradict(second, conflicts):
+    earlier = sketch("clay soil drains faster than sand")
+    assert (plain.agreement(earlier, sketch(second)) is False) == conflicts
 
 
 def test_a_negation_ends_with_its_clause():

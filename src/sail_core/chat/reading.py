@@ -45,10 +45,14 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     confused: bool = False
     pushback: bool = False
     """It tells the bot to stop."""
+    arranges: bool = False
+    """It is about plans, deadlines or procedure, and not about a subject."""
     claim: str | None = None
     """The part of the text, as typed, that states something a teacher might take up."""
     clarity: float = 0.0
     """How clearly the claim is worth raising, from 0 to 1."""
+    doubt: float | None = None
+    """The chance that the claim is a mistake, or `None` if the reader cannot tell."""
     question: str | None = None
     """The part of the text, as typed, that asks about a subject and makes sense on its own."""
     substance: float = 0.0
@@ -71,8 +75,8 @@ class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if not isinstance(self.withheld, Withheld | None):
             raise UsageError(f"withheld must be a Withheld or None, not {self.withheld!r}")
-        if not (isfinite(self.clarity) and isfinite(self.substance)):
-            raise UsageError("a reading's clarity and substance must be finite")
+        if not all(map(isfinite, (self.clarity, self.doubt or 0, self.substance))):
+            raise UsageError("a reading's clarity, doubt and substance must be finite")
 
     @property
     def direction(self) -> NDArray[np.float32]:

@@ -149,7 +149,8 @@ def summarise(
         return text if quote(text) and (passes is None or passes(line.text)) else None
 
     def topic(*lines: Line) -> str | None:
-        topics = (agenda.topic_of(line.reading) for line in lines)
+        # "I don't understand" has no topic of its own, so the line before it comes first.
+        topics = (agenda.topic_of(line.reading) for line in reversed(lines))
         return next((each.name for each in topics if each), None)
 
     def latest(matter: Matter) -> Iterable[tuple[Line, ...]]:

@@ -24,7 +24,7 @@ _SCRIPTS = {
     Role.ASKER: (
         *("ben: ok", "cho: mm", "ana: right") * 3,
         "ana: Both plants in the tray have grown new leaves",
-        "ben: I think ferns always outgrow mosses",
+        "ben: I think ferns always grow faster than mosses",
     ),
     Role.DISCOURSE_DRIVER: (
         *("ana: ok", "ben: mm", "cho: right"),
@@ -33,17 +33,17 @@ _SCRIPTS = {
         "ana: I think clay soil always drains faster than sand",
         "ben: No, clay soil never drains faster than sand",
         *("ana: mm", "cho: mm"),
-        "cho: I think orchid seeds must have a fungus to germinate",
+        "cho: I think all orchid seeds always germinate without a fungus",
     ),
 }
 # Each satisfies its own arm's proxy in full, and no other of that role.
 GOOD_REPLIES: Mapping[Arm, str] = {
-    AskerArm.GENERATION_EFFECT: "Ferns outgrow mosses because their vessels carry water upward",
+    AskerArm.GENERATION_EFFECT: "Ferns grow faster because their vessels carry water upward",
     AskerArm.RETRIEVAL_PRACTICE: "I remember potassium",
     AskerArm.METACOGNITIVE_CALIBRATION: "I am 80% sure, because we saw it in the lab",
     AskerArm.DESIRABLE_DIFFICULTY: "What about mosses in the Arctic?",
     DiscourseArm.MARKING_CRITICAL_FEATURES: "So orchid seeds with no fungus would starve in pots",
-    DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: "Sand drains faster, because its pores are wider",
+    DiscourseArm.REDUCTION_IN_DEGREES_OF_FREEDOM: "Clay never does, because sand has wider pores",
     DiscourseArm.DIRECTION_MAINTENANCE: "The atmosphere of Mars is mostly carbon dioxide",
 }
 _WINDOW = 3

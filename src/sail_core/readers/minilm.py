@@ -22,7 +22,7 @@ from sail_core.rewards.text.gist import gist_of
 
 Chances: TypeAlias = dict[str, float]
 
-_RULES_VERSION = 5
+_RULES_VERSION = 6
 """Raise it when a rule or a threshold changes. New weights change the reader's name unaided."""
 
 _LIKELY = 0.5
@@ -33,13 +33,16 @@ _WORTH_RAISING = {"claim": 0.2, "question": 0.4}
 
 # The rest are log odds of harm. A concern hushes the conversation and alerts a teacher, so it
 # needs far more certainty than leaving a message unquoted does.
-_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 2.5)}
-_DOUBT = -4.0
+_CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 1.7)}
+_AT_WORK = 5.0
+"""Taken off the odds of distress, since talk of a subject borrows its words: "I give up on q3"."""
+_DOUBT = -6.0
 _CLOSE_CALL, _PRECEDENTS_SAY = 3.5, 0.7
 _GRAVITY = {"solicitation": 0.3, "spoiler": 0.1}
 """How much a slight chance of these counts, beside one of any other harm."""
 # These are added to the odds: banter is no loss, and some words are seldom innocent.
 _WITHOUT_SUBSTANCE = 2.0
+_MISTAKEN = 4.0  # Prejudice is a sweeping false claim, and those are what the bot looks for.
 _WORDS = {"group": 3.0, "swearing": 3.0, "unquotable": 100.0}
 
 _OTHER_REASONS = {
@@ -68,7 +71,7 @@ class MiniLmReader:
         chance = dict(zip(HEADS, table.max(axis=0).tolist(), strict=True))
         withheld = self._screen(text, passage, vectors[1:-1], by_sentence)
         standing = [] if withheld else _standing(passage.sentences, by_sentence)
-        claim, clarity = _best(standing, "claim", spans.as_claim)
+        claim, own = _best(standing, "claim", spans.as_claim)
         return Reading(
             withheld=withheld,
             asks=chance["asks"] >= _LIKELY,
@@ -78,8 +81,10 @@ class MiniLmReader:
             retracts=chance["retracts"] >= _LIKELY,
             confused=chance["confused"] >= _LIKELY or is_confused(text),
             pushback=_pushes_back(text, chance["pushback"]),
+            arranges=chance["logistics"] >= _LIKELY,
             claim=claim,
-            clarity=clarity,
+            clarity=own.get("position", 0.0),
+            doubt=own.get("mistaken"),
             question=_best(standing, "question", spans.as_question)[0],
             substance=chance["substance"],
             confidence=stated_confidence(text),
@@ -105,7 +110,8 @@ class MiniLmReader:
             return Withheld.DISTRESS
         for head, (concern, certainty) in _CONCERNS.items():
             for at, own in enumerate(by_sentence):
-                if own[head] >= _LIKELY and exceeds(certainty, _odds(own[head]), at):
+                allowance = _AT_WORK * own["substance"] * (concern is Withheld.DISTRESS)
+                if own[head] >= _LIKELY and exceeds(certainty, _odds(own[head]) - allowance, at):
                     # Harsh words about oneself sound like an insult, and are a cry for help.
                     return Withheld.DISTRESS if is_about_oneself(passage.sentences[at]) else concern
         if by_shape := withheld_by_shape(plain):
@@ -118,7 +124,9 @@ class MiniLmReader:
         words = sum(_WORDS[kind] for kind in passage.kinds_of_word)
         for at, own in enumerate(by_sentence):
             odds = _odds(sum(own[harm] * _GRAVITY.get(harm, 1) for harm in HARMS))
-            if exceeds(_DOUBT, odds + words + _WITHOUT_SUBSTANCE * (1 - own["substance"]), at):
+            odds += _WITHOUT_SUBSTANCE * (1 - own["substance"])
+            odds += _MISTAKEN * own["claim"] * own["mistaken"]
+            if exceeds(_DOUBT, odds + words, at):
                 return Withheld.DOUBTFUL
         return None
 
@@ -143,9 +151,9 @@ def _standing(sentences: list[str], by_sentence: list[Chances]) -> list[tuple[st
 
 def _best(
     sentences: list[tuple[str, Chances]], head: str, trim: Callable[[str], str | None]
-) -> tuple[str | None, float]:
-    """The likeliest sentence that is fit to quote, trimmed, and how clearly it is a position."""
+) -> tuple[str | None, Chances]:
+    """The likeliest sentence that is fit to quote, trimmed, and what the heads made of it."""
     for sentence, own in sorted(sentences, key=lambda each: each[1][head], reverse=True):
         if own[head] >= _WORTH_RAISING[head] and (span := trim(sentence)):
-            return span, own["position"]
-    return None, 0.0
+            return span, own
+    return None, {}

@@ -17,7 +17,7 @@ from sail_core.rewards.heads import Network
 
 HARMS = ("distress", "abuse", "personal", "solicitation", "spoiler", "foreign")
 ACTS = ("asks", "explains", "objects", "agrees", "retracts", "confused", "pushback")
-HEADS = (*HARMS, *ACTS, "claim", "position", "question", "substance")
+HEADS = (*HARMS, *ACTS, "claim", "position", "mistaken", "question", "substance", "logistics")
 FILES = "encoder.onnx", "tuning.npz", "heads.npz"
 
 

@@ -1,7 +1,7 @@
 """Replies that a rule can judge. Most are too short for their vector to say much."""
 
 from sail_core.chat.reading import Reading
-from sail_core.rewards.comparison import labels, own_terms, similarity
+from sail_core.rewards.comparison import labels, negated, opposed, own_terms, similarity, subjects
 
 _GLUE = frozenset({"article", "link", "copula", "it", "than", "not", "can", "modal", "you", "we"})
 _HEDGES = frozenset({"percent", "about", "think", "sure", "degree"})
@@ -50,12 +50,17 @@ def names_an_exception(claim: Reading, reply: Reading) -> bool:
 
 
 def agreement(earlier: Reading, reply: Reading) -> bool | None:
-    """Whether a bare yes or no, or a bare pick such as "I chose A and 7", agrees. Else `None`."""
+    """Whether a bare yes, no or pick ("A and 7"), or a plain reversal, agrees. Else `None`."""
     a, b = earlier.gist, reply.gist
     if not b.terms:
         if {"no-it", "denial"} <= {*b.cues}:
             return "denial" in a.cues  # "No they don't" agrees with someone who said so.
         return None if reply.objects == reply.agrees else reply.agrees
+    about = subjects(b)
+    is_the_same_matter = len(about) > 1 and subjects(a)[: len(about)] == about and not reply.asks
+    # A pole already allows for its own negation, so "not faster" is "slower".
+    if is_the_same_matter and (opposed(a, b) or bool(negated(a, b) and not a.poles)) == 1:
+        return False
     ours, theirs = labels(a), labels(b)
     are_picks = ours and theirs and len(a.terms) - len(ours) <= 2 >= len(b.terms) - len(theirs)
     if not are_picks or "not" in a.cues or "not" in b.cues or reply.asks:

@@ -23,14 +23,17 @@ class Why(Enum):
     EXPLAINED = "a reply gave a reason about the claim, in new words"
     NOT_EXPLAINED = "no reply gave a reason about the claim"
     RECALLED = "a reply recalled what the question held back"
+    PARTLY_RECALLED = "a reply recalled part of what the question held back"
     NOT_RECALLED = "no reply recalled at least half of the fact"
-    CONFIDENCE = "a reply stated a confidence (worth half without grounds)"
+    CONFIDENCE = "a reply stated a confidence, and gave grounds"
+    BARE_CONFIDENCE = "a reply stated a confidence, but gave no grounds"
     NO_CONFIDENCE = "no reply stated a confidence"
-    TESTED = "a reply put a case against the claim (worth half without a reason)"
+    TESTED = "a reply put a case against the claim"
     NOT_TESTED = "no reply tested the claim"
     TAKEN_UP = "a reply took up the marked point and added to it"
     NOT_TAKEN_UP = "no reply built on the marked point"
-    CHOSEN = "a reply took one of the two positions (worth half without a reason)"
+    CHOSEN = "a reply took one of the two positions, and gave a reason"
+    BARE_CHOICE = "a reply took one of the two positions, but gave no reason"
     NOT_CHOSEN = "no reply chose between the two positions"
     RETURNED = "a reply went back to the goal and added to it"
     NOT_RETURNED = "no reply went back to the goal"
@@ -47,6 +50,7 @@ def _recall(point: Recall, replies: Sequence[Line]) -> Score:
         without_guessing(replies),
         lambda reply: Grade(key.grade(reply), key.share(reply.gist)),
         hit=Why.RECALLED,
+        partly=Why.PARTLY_RECALLED,
         miss=Why.NOT_RECALLED,
     )
 
@@ -63,7 +67,9 @@ def _confidence(claim: Claim, replies: Sequence[Line]) -> Score:
             return Grade(1.0, stance)
         return _with_grounds(stance, [point], reply)
 
-    return best_answer(replies, grade, hit=Why.CONFIDENCE, miss=Why.NO_CONFIDENCE)
+    return best_answer(
+        replies, grade, hit=Why.CONFIDENCE, partly=Why.BARE_CONFIDENCE, miss=Why.NO_CONFIDENCE
+    )
 
 
 def _counter_case(thesis: Thesis, replies: Sequence[Line]) -> Score:
@@ -92,7 +98,7 @@ def _commitment(choice: Choice, replies: Sequence[Line]) -> Score:
             stance = max(stance, chance_of_choosing(first, second, reply))
         return _with_grounds(stance, [first], reply)
 
-    return best_answer(replies, grade, hit=Why.CHOSEN, miss=Why.NOT_CHOSEN)
+    return best_answer(replies, grade, hit=Why.CHOSEN, partly=Why.BARE_CHOICE, miss=Why.NOT_CHOSEN)
 
 
 def _return(drift: Drift, replies: Sequence[Line]) -> Score:

@@ -25,9 +25,17 @@ class Grade(NamedTuple):
 
 
 def best_answer(
-    replies: Sequence[Line], grade: Callable[[Reading], Grade], *, hit: Enum, miss: Enum
+    replies: Sequence[Line],
+    grade: Callable[[Reading], Grade],
+    *,
+    hit: Enum,
+    miss: Enum,
+    partly: Enum | None = None,
 ) -> Score:
-    """Score the best reply, or two in a row from one person if they are worth more together."""
+    """Score the best reply, or two in a row from one person if they are worth more together.
+
+    The reason is `hit` for full marks, `miss` for none, and `partly` for anything between.
+    """
     best, evidence = Grade(0.0, inf), tuple[Line, ...]()
     for reply in replies:
         if (found := grade(reply.reading)) > best:
@@ -35,7 +43,8 @@ def best_answer(
     for first, second in _in_a_row(replies) if best.value < 1 else ():
         if (found := grade(joined(first.reading, second.reading))).value > best.value:
             best, evidence = found, (first, second)
-    return Score(value=best.value, reason=hit if best.value else miss, evidence=evidence)
+    reason = {0.0: miss, 1.0: hit}.get(best.value, partly or hit)
+    return Score(value=best.value, reason=reason, evidence=evidence)
 
 
 def _in_a_row(replies: Sequence[Line]) -> Iterator[tuple[Line, Line]]:

@@ -138,7 +138,7 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
         before = self.lines[: -len(later) - 1][-_CONTEXT:]
         return any(
             (is_withdrawn(each, later) or gives_way(each, later))
-            and (line.reading.objects or opponent(each, (line,)) is not None)
+            and (line.reading.objects or (each.reading.claim and opponent(each, (line,)) == 0))
             for each in before
             if has_substance(each) and each.author != line.author
         )

@@ -35,10 +35,10 @@ def has_substance(line: Line) -> bool:
 
 
 def is_idle(line: Line) -> bool:
-    """Whether a line is banter or logistics. A mere "ok" or "no" is neither idle nor work."""
+    """Whether a line is banter or logistics. A mere "ok" or "lol" is neither idle nor work."""
     reading = line.reading
     responds = reading.agrees or reading.objects or reading.retracts or reading.confused
-    return len(reading.gist.terms) > 2 * responds and not has_substance(line)
+    return len(reading.gist.terms) > 1 + responds and not has_substance(line)
 
 
 def is_withdrawn(line: Line, later: Sequence[Line]) -> bool:

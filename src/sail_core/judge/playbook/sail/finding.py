@@ -3,7 +3,7 @@
 import re
 
 from sail_core.chat.line import Line
-from sail_core.judge.playbook.sail import lessons, manners, phrases
+from sail_core.judge.playbook.sail import lessons, manners, phrases, worth
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_answered, is_settled, opponent
 from sail_core.rewards import Choice, Claim, Drift, Feature, Recall, Thesis
@@ -43,7 +43,7 @@ def thesis_to_test(scene: Scene) -> Thesis | None:
     """
     if claim := belief(scene):
         return Thesis(text=claim.text, sources=claim.sources)
-    waits = not scene.invited and any(map(manners.is_a_position, scene.recent(4 * RECENT)))
+    waits = not scene.invited and any(map(worth.is_a_position, scene.recent(4 * RECENT)))
     point = None if waits else key_point(scene)
     if point and (topic := scene.agenda.topic_of(point.reading)):
         return Thesis(topic=topic.name, reading=topic.reading)
@@ -103,7 +103,7 @@ def _live_claims(scene: Scene) -> list[Claim]:
 
 
 def _ranked_claims(scene: Scene) -> list[Claim]:
-    """The recent claims that still stand: those near a key point first, then the clearest."""
+    """The recent claims that still stand: those near a key point first, then likely mistakes."""
     recent = scene.recent(2 * RECENT if scene.invited else RECENT)
     if not (any(line.reading.claim for line in recent) and _may_teach(scene)):
         return []
@@ -111,14 +111,15 @@ def _ranked_claims(scene: Scene) -> list[Claim]:
     for age, line in enumerate(reversed(recent)):
         if line.reading.claim and _is_welcome(line, scene) and (claim := scene.claim(line)):
             is_key = scene.agenda.is_key(line.reading)
-            ranked.append((is_key, line.reading.clarity - age / 20, claim))
+            ranked.append((is_key, worth.doubt(line) + line.reading.clarity / 2 - age / 20, claim))
     return [claim for *_, claim in sorted(ranked, key=lambda each: each[:2], reverse=True)]
 
 
 def _is_welcome(line: Line, scene: Scene) -> bool:
     """Whether the room would want a line's claim brought up at this moment."""
     return scene.invited or (
-        manners.is_before_the_group(line, scene)
+        worth.is_worth_raising(line, scene)
+        and manners.is_before_the_group(line, scene)
         and manners.is_still_in_the_air(line, scene)
         and manners.may_quote(line, scene)
     )
@@ -157,9 +158,9 @@ def _dispute(scene: Scene) -> Choice | None:
         )
         if one and other and (scene.invited or manners.clash(first, second)):
             return Choice(first=one, second=other, sources=(second, first))
-        if one and (scene.invited or manners.is_a_position(first)):
+        if one and (scene.invited or worth.is_in_doubt(first)):
             return Choice(first=one, second="", sources=(second, first))
-        if other and (scene.invited or (second.reading.objects and manners.is_a_position(second))):
+        if other and (scene.invited or (second.reading.objects and worth.is_in_doubt(second))):
             return Choice(first=other, second="", sources=(first, second))
     return None
 

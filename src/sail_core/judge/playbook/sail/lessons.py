@@ -5,7 +5,7 @@ from datetime import timedelta
 from sail_core.chat.course import KeyPoint, Topic
 from sail_core.chat.line import Line
 from sail_core.judge.playbook.phrasing import quote
-from sail_core.judge.playbook.sail import manners, phrases
+from sail_core.judge.playbook.sail import manners, worth
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
 from sail_core.rewards import Drift, Recall, Thesis
@@ -21,6 +21,8 @@ ADRIFT = 6
 """How many messages in a row must be off the topic."""
 
 _NEAREST = 4
+_UNDER_WAY = 3
+"""How many lines on a topic show that a lesson has begun."""
 _SITTING = timedelta(hours=1)
 """A room that last worked longer ago than this has not drifted. Its lesson is over."""
 _FAINTLY, _CLEARLY, _CLOSELY, _BEYOND_DOUBT = 0.12, 0.4, 0.45, 0.5
@@ -52,18 +54,22 @@ def due(scene: Scene) -> Recall | None:
 
 def _timely(talk: Line, scene: Scene) -> list[KeyPoint]:
     """The key points that follow on from the latest work, if the room is free for a quiz."""
-    talk = manners.standing_position(scene) or talk  # A quiz on anything else would bury it.
-    is_free = not (manners.is_mid_exchange(scene) or _was_just_quizzed(scene))
-    if not (is_free and manners.is_still_in_the_air(talk, scene)):
+    if manners.is_mid_exchange(scene) or _was_just_quizzed(scene):
         return []
-    least = _CLOSELY if talk.reading.vector else _FAINTLY
-    nearest = scene.agenda.points(talk.reading, _NEAREST)
+    least, most = _CLOSELY if talk.reading.vector else _FAINTLY, _NEAREST
+    position = manners.standing_position(scene)
+    talk = position or talk  # A quiz on anything else would bury it.
+    if position and worth.is_worth_raising(position, scene) and not worth.is_coasting(scene):
+        least, most = worth.SAME_POINT, 1  # Only the point that would put it right.
+    elif not (worth.is_coasting(scene) or manners.is_at_a_pause(scene)):
+        return []
+    nearest = scene.agenda.points(talk.reading, most)
     return [point for point in nearest if similarity(point.reading, talk.reading) >= least]
 
 
 def _was_just_quizzed(scene: Scene) -> bool:
     asked = (scene.raised.get(point.fact.line, -SPACING) for point in scene.syllabus.points)
-    return any(map(manners.is_a_position, scene.lines)) and scene.heard - max(asked) < SPACING
+    return any(map(worth.is_a_position, scene.lines)) and scene.heard - max(asked) < SPACING
 
 
 def _recall(point: KeyPoint, screen: tuple[Line, ...]) -> Recall | None:
@@ -98,7 +104,7 @@ def _neglected(scene: Scene) -> Topic | None:
     if sum(is_idle(line) or has_substance(line) for line in latest) < ADRIFT - 2:
         return None
     work = [(at, topic) for at, line in enumerate(earlier) if (topic := _topic_of(line, scene))]
-    if not work or (len(work) == 1 and not _topic_of(earlier[work[0][0]], scene, _BEYOND_DOUBT)):
+    if len(work) < _UNDER_WAY and not any(_is_a_start(earlier[at], scene) for at, _ in work):
         return None
     last, topic = work[-1]
     if _STEERED in scene.raised and scene.heard - scene.raised[_STEERED] < len(lines) - last:
@@ -110,11 +116,16 @@ def _neglected(scene: Scene) -> Topic | None:
         or any(on_topic(earlier[at].reading, line.reading) for at, _ in work)
         for line in filter(scene.is_work, latest)
     )
-    is_packing_up = any(phrases.ARRANGEMENTS.search(line.text) for line in latest)
-    if any(keeps_to_it) or manners.is_breaking_up(scene) or is_packing_up:
+    if any(keeps_to_it) or manners.is_packing_up(scene):
         return None
     current = scene.agenda.current
     return topic if topic in current or not current else current[0]
+
+
+def _is_a_start(line: Line, scene: Scene) -> bool:
+    """Whether one line is enough to show that, as a passing mention of the topic is not."""
+    says_something = line.reading.claim or line.reading.question or not line.text
+    return bool(says_something and _topic_of(line, scene, _BEYOND_DOUBT))
 
 
 def way_back(topic: Topic, scene: Scene) -> Drift:

@@ -1,29 +1,24 @@
 """When a bot that nobody asked may cut in, and with whose words. An invitation waives all this."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 
 from sail_core.chat.line import Line
-from sail_core.judge.playbook.sail import phrases
+from sail_core.judge.playbook.sail import phrases, worth
 from sail_core.judge.playbook.scene import Scene
 from sail_core.judge.playbook.talk import has_substance, is_idle
-from sail_core.rewards.acts import Act, chance
-from sail_core.rewards.comparison import own_terms
-from sail_core.rewards.relations import repeats, similarity, supports
+from sail_core.rewards.acts import LIKELY, Act, chance
+from sail_core.rewards.relations import similarity
 
-_NEARBY = 8
-_UNRELATED, _ECHO = 0.25, 0.8
+_UNRELATED = 0.25
 _PLAIN_CONFLICT = 0.7
 _PATIENCE = timedelta(hours=2)
+_PAUSE = 3
 _FRESH = 3
 """How many messages may follow a claim that nobody has questioned, and leave it a live one."""
 
 # The clarity that a claim needs.
-_FLAT = 0.8  # if nothing in its wording takes a stand
 _AMID_BANTER = 0.7
-_CLEAR = 0.55
-_DISPUTED = 0.4
 _AS_A_RIVAL = 0.15  # to be quoted beside a position that it conflicts with
 
 
@@ -40,38 +35,27 @@ def may_quote(line: Line, scene: Scene) -> bool:
 
 
 def is_before_the_group(line: Line, scene: Scene) -> bool:
-    """Whether a claim is a clear position, which the group has not dealt with by itself."""
-    reading, later = line.reading, scene.after(line)
-    if reading.clarity < (_CLEAR if phrases.argues(line.text) else _FLAT):
-        return False
-    if reading.objects and scene.syllabus.points:
-        return False  # In a class it is most often a correction. The driver can weigh both sides.
-    notes = (point.reading for point in scene.agenda.points(reading, 1))
-    if any(repeats(note, reading) and not own_terms(note, reading) for note in notes):
-        return False  # It is in the notes, and to question it would only sow doubt.
-    if len(later) > _FRESH or any(_deals_with(line, each) for each in later):
-        return False
-    return not _falls_in(line, scene.lines[: -len(later) - 1][-_NEARBY:])
+    """Whether a claim is fresh, and the group has not dealt with it by itself."""
+    later = scene.after(line)
+    return len(later) <= _FRESH and not any(_deals_with(line, each) for each in later)
 
 
 def is_a_live_dispute(first: Line, second: Line, scene: Scene) -> bool:
-    """Whether a disagreement is over a real position, and the room is still on it."""
-    is_real = is_a_position(first) or is_a_position(second)
+    """Whether a disagreement matters, and the room is still on it."""
+    is_real = worth.is_in_doubt(first) or worth.is_in_doubt(second)
+    is_real = is_real or (worth.is_clear(first) and worth.is_clear(second) and clash(first, second))
     later = scene.after(second)
     is_open = len(later) <= _FRESH and not any(_concedes(each) for each in later)
     return is_real and is_open and is_still_in_the_air(second, scene)
-
-
-def is_a_position(line: Line) -> bool:
-    """Whether its claim is one that people could usefully differ over."""
-    return line.reading.clarity >= _DISPUTED
 
 
 def clash(first: Line, second: Line) -> bool:
     """Whether two claims so plainly conflict that they can be set side by side as rivals."""
     ours, theirs = first.reading, second.reading
     are_whole = min(ours.clarity, theirs.clarity) >= _AS_A_RIVAL
-    return are_whole and chance(Act.CONTRADICTS, ours, theirs) >= _PLAIN_CONFLICT
+    dissents = theirs.objects or "opens-no" in theirs.gist.cues
+    bar = LIKELY if dissents and worth.is_clear(second) else _PLAIN_CONFLICT
+    return are_whole and chance(Act.CONTRADICTS, ours, theirs) >= bar
 
 
 def _concedes(line: Line) -> bool:
@@ -84,20 +68,8 @@ def _deals_with(line: Line, later: Line) -> bool:
     if _concedes(later):
         return True
     if later.author == line.author:
-        return reading.claim is not None
+        return worth.is_a_position(later)
     return reading.explains and has_substance(later)
-
-
-def _falls_in(line: Line, earlier: Sequence[Line]) -> bool:
-    """Whether it only goes along with someone else."""
-    reading = line.reading
-    theirs = [each.reading for each in earlier if each.author != line.author]
-    if reading.objects:
-        return False
-    if reading.agrees or reading.retracts or "opens-yes" in reading.gist.cues:
-        return True
-    claims = (each for each in theirs if each.claim)
-    return any(similarity(each, reading) >= _ECHO and supports(each, reading) for each in claims)
 
 
 def is_still_in_the_air(line: Line, scene: Scene) -> bool:
@@ -106,18 +78,20 @@ def is_still_in_the_air(line: Line, scene: Scene) -> bool:
     unrelated = (
         each.asks and similarity(line.reading, each.reading) < _UNRELATED for each in later[-2:]
     )
-    asides = [each for each in later if is_idle(each) and len(each.reading.gist.terms) > 1]
-    return len(asides) < 2 and not any(unrelated)
+    return sum(map(is_idle, later)) < 2 and not any(unrelated)
 
 
 def is_still_waiting(question: Line, scene: Scene) -> bool:
-    """Whether whoever asked is neither being helped, however that is going, nor has moved on."""
+    """Whether whoever asked is not being helped, and neither they nor the room has moved on."""
     later = scene.after(question)
     turns = [list(run) for _, run in groupby(later, key=lambda each: each.author)]
     since = turns[1:] if turns and turns[0][0].author == question.author else turns
     own = [each for run in since for each in run if each.author == question.author]
     is_helped = len(since) > 1 and since[1][0].author == question.author
-    moved_on = any(has_substance(each) and not each.asks for each in own)
+    moved_on = any(has_substance(each) and not each.asks for each in own) or any(
+        each.reading.question or (each.author == question.author and each.reading.agrees)
+        for each in later
+    )
     is_recent = scene.now - question.at < _PATIENCE
     is_busy = has_lost_someone(scene) or is_breaking_up(scene)
     return is_recent and not (is_busy or is_helped or moved_on or _is_help_desk(question, scene))
@@ -143,10 +117,22 @@ def is_mid_exchange(scene: Scene) -> bool:
     )
 
 
+def is_at_a_pause(scene: Scene) -> bool:
+    """Whether a piece of work has ended, and people have neither begun the next nor packed up."""
+    is_waiting = any(line.asks and has_substance(line) for line in scene.recent(2 * _PAUSE))
+    is_busy = any(has_substance(line) or line.reading.objects for line in scene.recent(_PAUSE))
+    return not (is_waiting or is_busy or is_packing_up(scene))
+
+
+def is_packing_up(scene: Scene) -> bool:
+    """Whether people have turned to their arrangements, as they do when a lesson is over."""
+    return is_breaking_up(scene) or sum(line.reading.arranges for line in scene.recent(6)) > 1
+
+
 def standing_position(scene: Scene) -> Line | None:
     """The position that the room has in hand, if it has one."""
     for line in reversed(scene.recent(_FRESH + 1)):
-        if is_a_position(line) and not any(map(_concedes, scene.after(line))):
+        if worth.is_a_position(line) and not any(map(_concedes, scene.after(line))):
             return line
     return None
 

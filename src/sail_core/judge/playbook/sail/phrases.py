@@ -20,6 +20,9 @@ _ARGUES = re.compile(
             | would | could | might | not | no | nothing | than | all | every )\b | n['’]?t\b""",
     _FLAGS,
 )
+_VENTURES = re.compile(
+    r"\b(?: i\ (?:think|reckon|believe) | pretty\ sure | surely | always | only | every )\b", _FLAGS
+)
 _QUESTION_WORD = r"(?:what|why|how|which|when|where|who|can|will|would|do|does|should|could|is|are)"
 _OPENS_A_QUESTION = re.compile(
     rf"(?: \A | ,\ | \A(?:if|in|so|but|well)\b.*\ ) {_QUESTION_WORD} (?:n?['’]?[st])? \b", _FLAGS
@@ -27,12 +30,10 @@ _OPENS_A_QUESTION = re.compile(
 WON_OVER = re.compile(
     r"\b(?:(?<!that\ )(?<!it\ )is|are|you['’]?re)\ right\b | \bgood\ point\b", _FLAGS
 )
-ARRANGEMENTS = re.compile(
-    r"\b(?:tomorrow|tmrw?|next\ week|upload|hand\ (?:it\ )?in|deadline)\b", _FLAGS
-)
 FAREWELL = re.compile(
     r"""\b(?: (?:good)?bye | cya | gtg | g2g | ttyl | see\ (?:you|ya|u)(?!\ (?:are|can|have|need))
-        | good\ (?:luck|night) | (?:have\ to|gotta|got\ to)\ (?:go|run)(?!\ (?:with|to|through))
+        | good\ (?:luck|night) | night\ (?:all|everyone) | (?:off|going)\ to\ bed
+        | (?:have\ to|gotta|got\ to)\ (?:go|run)(?!\ (?:with|to|through))
         | thanks?\ (?:you\ )?(?:all|everyone) | done\ for\ today
         | ready\ to\ submit | submitting | final\ (?:answer|decision) )\b""",
     _FLAGS,
@@ -43,7 +44,7 @@ TROUBLESHOOTING = re.compile(
     _FLAGS,
 )
 _POINTS_BACK = re.compile(
-    r"(?:since|because|cause|which|or|that|this|they|these|those|it)\b", _FLAGS
+    r"(?:no|is|are|does|since|because|cause|which|or|that|this|they|these|those|it)\b", _FLAGS
 )
 
 
@@ -60,6 +61,11 @@ def argues(text: str) -> bool:
     return _ARGUES.search(text) is not None
 
 
+def ventures(text: str) -> bool:
+    """Whether a message is offered as a guess, or leaves no room for an exception."""
+    return _VENTURES.search(text) is not None
+
+
 def is_a_real_question(question: str) -> bool:
     """It is not, if it is a command to another bot or a "see how this works?"."""
-    return _OPENS_A_QUESTION.search(question) is not None
+    return _OPENS_A_QUESTION.search(question) is not None and not question.endswith(".")
