@@ -63,13 +63,9 @@ def _concedes(line: Line) -> bool:
 
 
 def _deals_with(line: Line, later: Line) -> bool:
-    """Whether a later line gives way, moves its writer on, or answers it with a reason."""
-    reading = later.reading
-    if _concedes(later):
-        return True
-    if later.author == line.author:
-        return worth.is_a_position(later)
-    return reading.explains and has_substance(later)
+    """Whether a later line gives way, or answers it with a reason."""
+    is_an_answer = later.author != line.author and later.reading.explains and has_substance(later)
+    return is_an_answer or _concedes(later)
 
 
 def is_still_in_the_air(line: Line, scene: Scene) -> bool:

@@ -5,8 +5,7 @@ They add to the reader's `clarity`, and a miss costs only a turn.
 
 import re
 
-_LONGEST = 160
-_OPENING = 6
+_LONGEST = 200
 _FLAGS = re.IGNORECASE | re.VERBOSE
 
 # The letter in "the i and the j" or "i is odd" is no pronoun.
@@ -50,10 +49,8 @@ _POINTS_BACK = re.compile(
 
 def stands_alone(claim: str, message: str) -> bool:
     """Whether a claim is short, and makes sense away from its writer and its message."""
-    # A later sentence of a message often leans on an earlier one.
-    opens = len(message.partition(claim[:20])[0].split()) <= _OPENING
     leans = _POINTS_BACK.match(claim) or _PERSONAL.search(claim) or "\n" in message.strip()
-    return opens and len(claim) <= _LONGEST and not leans
+    return len(claim) <= _LONGEST and not leans
 
 
 def argues(text: str) -> bool:

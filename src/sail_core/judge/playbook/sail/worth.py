@@ -14,6 +14,7 @@ from sail_core.rewards.relations import contradicts, repeats, similarity
 
 SAME_POINT = 0.6
 """How alike a claim and a key point are, if they are about the same thing."""
+_SAME_MATTER, _NEARBY = 0.4, 8
 
 # The doubt that a claim needs.
 _ON_ITS_OWN = 0.9
@@ -34,8 +35,8 @@ def is_worth_raising(line: Line, scene: Scene) -> bool:
     chance = doubt(line)
     return (
         chance >= _ON_ITS_OWN
-        or (chance >= _CONTESTED and opponent(line, scene.after(line)) is not None)
-        or (chance >= _WITH_A_SIGN and is_clear(line) and _has_a_sign(line, scene))
+        or (chance >= _CONTESTED and _is_contested(line, scene))
+        or (chance >= _WITH_A_SIGN and _has_a_sign(line, scene))
         or (chance >= _WHILE_COASTING and is_clear(line) and is_coasting(scene))
     )
 
@@ -64,6 +65,17 @@ def doubt(line: Line) -> float:
     """The chance that its claim is mistaken. Clarity stands in, if the reader cannot tell."""
     reading = line.reading
     return reading.clarity if reading.doubt is None else reading.doubt
+
+
+def _is_contested(line: Line, scene: Scene) -> bool:
+    """Whether someone has disputed it, or it joins a debate that others are having."""
+    later = scene.after(line)
+    views = sum(
+        similarity(each.reading, line.reading) >= _SAME_MATTER
+        for each in scene.lines[: -len(later) - 1][-_NEARBY:]
+        if each.reading.claim and each.author != line.author
+    )
+    return views >= 2 or opponent(line, later) is not None
 
 
 def _has_a_sign(line: Line, scene: Scene) -> bool:
