@@ -135,6 +135,14 @@ def test_a_lesson_that_has_drifted_is_reminded_once():
     assert ["“Photosynthesis”" in turn.text for turn in turns] == [True]
 
 
+def test_a_room_that_asks_its_own_questions_is_steered_back_but_not_asked_for_a_recap():
+    why = AskerArm.GENERATION_EFFECT
+    assert found(taught(ON_TOPIC, *BANTER, course=COURSE), why).topic == "Photosynthesis"
+    talk = taught(*WORKING, ON_TOPIC, *BANTER, course=COURSE)
+    assert found(talk, why) is None
+    assert found(talk, STEER).topic == "Photosynthesis"
+
+
 def test_a_lesson_that_ended_long_ago_has_not_drifted():
     talk = taught(ON_TOPIC, course=COURSE)
     talk.now += timedelta(hours=3)

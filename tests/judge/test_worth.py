@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from sail_core import AskerArm, Judge, Mode, Settings
+from sail_core import AskerArm, Fact, Judge, Mode, Settings
 from sail_core.readers import default_reader
 from tests.judge.foci import found
 from tests.rooms import Talk
@@ -48,6 +48,14 @@ def test_the_doubt_that_a_claim_needs(lines, enough, too_little):
     assert found(heard(enough, *lines), HOW_SURE)
     assert found(heard(too_little, *lines), HOW_SURE) is None
     assert found(heard(too_little, *lines), HOW_SURE, invited=True)
+
+
+@pytest.mark.parametrize("is_a_class", [True, False])
+def test_in_a_class_an_answer_to_a_classmate_is_left_alone(is_a_class):
+    talk = heard(1.0, "why do two balls of different mass land together?", SWEEPING)
+    if is_a_class:
+        talk.judge.teach("r", [Fact(subject="Weight", predicate="is", object="a force")])
+    assert (found(talk, HOW_SURE) is None) == is_a_class
 
 
 def test_a_reader_that_gives_no_doubt_is_trusted_on_clarity():

@@ -16,7 +16,12 @@ MOVE = ("asker", "an-arm", "a-proxy")
 
 def a_line(id: str, author: str = "ana", at: datetime = START) -> Line:
     reading = Reading(
-        claim="so", clarity=0.1, vector=bytes(range(256)), traits=b"\0\xff", reader="a reader"
+        claim="so",
+        clarity=0.1,
+        doubt=0.0,
+        vector=bytes(range(256)),
+        traits=b"\0\xff",
+        reader="a reader",
     )
     return Line(id=id, author=author, text="it is so\0 🌱", at=at, reading=reading)
 

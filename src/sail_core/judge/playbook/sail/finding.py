@@ -31,7 +31,9 @@ def thesis_to_explain(scene: Scene) -> Thesis | None:
     for claim in claims:
         if not _is_explained(claim.line, scene):
             return Thesis(text=claim.text, sources=claim.sources)
-    topic = None if claims else lessons.neglected(scene)
+    # A room that asks its own questions about the subject has no use for a general one.
+    runs_itself = not scene.invited and any(x.asks and has_substance(x) for x in scene.lines)
+    topic = None if claims or runs_itself else lessons.neglected(scene)
     return Thesis(topic=topic.name, reading=topic.reading) if topic else None
 
 

@@ -30,7 +30,7 @@ _FLAT = 0.8  # to be clear, if nothing in its wording takes a stand
 
 def is_worth_raising(line: Line, scene: Scene) -> bool:
     """Whether its claim is a likely mistake, or any clear position in a room that coasts."""
-    if not is_a_position(line) or _is_in_the_notes(line, scene):
+    if not is_a_position(line) or _is_in_the_notes(line, scene) or _is_tutoring(line, scene):
         return False
     chance = doubt(line)
     return (
@@ -47,7 +47,7 @@ def is_a_position(line: Line) -> bool:
 
 
 def is_clear(line: Line) -> bool:
-    """Whether its claim is a position beyond question, and no step, result or recited fact."""
+    """Whether its claim is plainly a position, and no step, result or recited fact."""
     return line.reading.clarity >= (_CLEAR if phrases.argues(line.text) else _FLAT)
 
 
@@ -82,6 +82,18 @@ def _has_a_sign(line: Line, scene: Scene) -> bool:
     """Whether it is a guess or a sweeping statement, or seems to go against the notes."""
     note = _nearest_note(line, scene)
     return phrases.ventures(line.text) or (note is not None and contradicts(note, line.reading))
+
+
+def _is_tutoring(line: Line, scene: Scene) -> bool:
+    """Whether, in a class, its writer is helping a classmate. Those who do are mostly right."""
+    later = scene.after(line)
+    before = scene.lines[: -len(later) - 1][-2:]
+    if not (scene.syllabus.points and before) or opponent(line, later) is not None:
+        return False
+    was_correcting = any(each.author == line.author and each.reading.objects for each in before)
+    return was_correcting or (
+        before[-1].author != line.author and bool(before[-1].reading.question)
+    )
 
 
 def _is_in_the_notes(line: Line, scene: Scene) -> bool:
