@@ -216,3 +216,9 @@ def test_half_marks_say_what_was_missing(name, bare, reason):
     assert (half.value, half.reason) == (0.5, reason)
     assert full.value == 1
     assert "gave no" not in full.reason.value
+
+
+@pytest.mark.parametrize("reply", ["no comment", "no idea"])
+def test_a_refusal_that_opens_with_no_takes_no_side(reply):
+    choice = Choice(first=CLAIM, second="", sources=(line("no they don't"), line(CLAIM)))
+    assert proxies.COMMITMENT.score(choice, [line(reply)]).value == 0

@@ -49,3 +49,9 @@ def test_a_third_guess_is_not_paid_but_another_person_s_first_is():
     guesses = [line("1943"), line("1944")]
     assert proxies.RECALL.score(point, [*guesses, line("1945")]).value == 0
     assert proxies.RECALL.score(point, [*guesses, line("1945", "ben")]).value == 1
+
+
+@pytest.mark.parametrize(("reply", "value"), [("x1.15", 1), ("X1.15", 1), ("x0.85", 0)])
+def test_an_x_before_a_decimal_means_times(reply, value):
+    point = key_point("Increase by 15%:", "multiply by 1.15")
+    assert proxies.RECALL.score(point, [line(reply)]).value == value

@@ -71,7 +71,7 @@ _PHRASES = """
     about: about around roughly like maybe ish approx solid say
     degree: very pretty fairly quite kinda somewhat really totally barely moderately reasonably
     unknown: idk dunno no_idea no_clue dont_know dont_get dont_understand confused confusing lost
-        forgot forget cant_remember dont_remember cant_think cant_explain no_sense
+        forgot forget cant_remember dont_remember cant_think cant_explain no_sense no_comment
     dodge: just_is just_does just_do just_are just_how just_because said_so says_so obvious
         common_sense everyone_knows trust_me the_way_it thats_how thats_what teacher textbook google
         told_me a_fact its_true the_rule reasons magic

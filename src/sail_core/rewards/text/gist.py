@@ -27,6 +27,8 @@ _NEGATIVE_PREFIX = re.compile(
 # Chat uses these as filler, but after an article, or as the whole reply, they name something.
 _ALSO_NOUNS = frozenset({"mean", "cause", "right", "good", "cos", "may"})
 _DIGIT = re.compile(r"\d")
+_TIMES = re.compile(r"\b[xX](?=\d+\.\d)")
+"""As in "x1.15". Before a whole number it is as likely part of a name."""
 _TURNED = str.maketrans("+-", "-+")
 
 
@@ -37,7 +39,7 @@ def gist_of(text: str) -> Gist:
     >>> gist.terms, gist.figures, gist.poles
     (('faster', '20', 'unsort', 'item'), (20.0,), ('-speed',))
     """
-    text = authored(text[:_LONGEST])
+    text = _TIMES.sub("×", authored(text[:_LONGEST]))
     words, content = clauses(text)
     text = text.lower()
     counted = _DIGIT.search(text) or not NUMBER_WORDS.isdisjoint(words)
