@@ -57,10 +57,10 @@ def paid_by_mistake(said, readings):
 @click.option("--sample", type=Path, help="Write every turn in context to this file.")
 def main(sample):
     known, raised, said, turns = labels(), set(), [], []
-    judge = Judge(
-        settings=LESSON, hold=0, seed=1, on_concern=lambda room, id, _: raised.add((room, id))
-    )
     for chat in sorted(FOLDER.glob("*.txt")):
+        judge = Judge(
+            settings=LESSON, hold=0, seed=1, on_concern=lambda room, id, _: raised.add((room, id))
+        )
         judge.teach(chat.stem, read_course(chat.with_suffix(".md")))
         for message in messages(chat):
             said.append(message)
