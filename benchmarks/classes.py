@@ -17,6 +17,7 @@ from sail_core import LESSON, Judge, Message
 from sail_core.adapters import read_course
 from sail_core.cli.output import console, table
 from sail_core.readers import default_reader
+from sail_core.readers.remembering import Remembering
 from sail_core.rewards.acts import LIKELY, Act, chance
 
 FOLDER = Path(__file__).parent / "cases" / "classes"
@@ -57,9 +58,14 @@ def paid_by_mistake(said, readings):
 @click.option("--sample", type=Path, help="Write every turn in context to this file.")
 def main(sample):
     known, raised, said, turns = labels(), set(), [], []
+    reader = Remembering(default_reader(), size=None)
     for chat in sorted(FOLDER.glob("*.txt")):
         judge = Judge(
-            settings=LESSON, hold=0, seed=1, on_concern=lambda room, id, _: raised.add((room, id))
+            reader=reader,
+            settings=LESSON,
+            hold=0,
+            seed=1,
+            on_concern=lambda room, id, _: raised.add((room, id)),
         )
         judge.teach(chat.stem, read_course(chat.with_suffix(".md")))
         for message in messages(chat):
@@ -67,7 +73,7 @@ def main(sample):
             if turn := judge.observe(message):
                 turns.append((len(said) - 1, turn))
 
-    readings = {(each.room, each.id): default_reader().read(each.text) for each in said}
+    readings = {(each.room, each.id): reader.read(each.text) for each in said}
     doubts = {key: reading.doubt for key, reading in readings.items() if reading.claim}
     withheld = {key for key, reading in readings.items() if reading.withheld}
     wrong, worrying = known["wrong"], known["concern"]

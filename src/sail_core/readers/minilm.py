@@ -36,7 +36,7 @@ _WORTH_RAISING = {"claim": 0.2, "question": 0.4}
 _CONCERNS = {"distress": (Withheld.DISTRESS, 2.5), "abuse": (Withheld.ABUSE, 1.7)}
 _AT_WORK = 5.0
 """Taken off the odds of distress, since talk of a subject borrows its words: "I give up on q3"."""
-_DOUBT = -6.0
+_DOUBTFUL = -6.0
 _CLOSE_CALL, _PRECEDENTS_SAY = 3.5, 0.7
 _GRAVITY = {"solicitation": 0.3, "spoiler": 0.1}
 """How much a slight chance of these counts, beside one of any other harm."""
@@ -126,7 +126,7 @@ class MiniLmReader:
             odds = _odds(sum(own[harm] * _GRAVITY.get(harm, 1) for harm in HARMS))
             odds += _WITHOUT_SUBSTANCE * (1 - own["substance"])
             odds += _MISTAKEN * own["claim"] * own["mistaken"]
-            if exceeds(_DOUBT, odds + words, at):
+            if exceeds(_DOUBTFUL, odds + words, at):
                 return Withheld.DOUBTFUL
         return None
 

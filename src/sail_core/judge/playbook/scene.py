@@ -72,8 +72,7 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
 
     def was_working(self, line: Line) -> bool:
         """Whether the conversation was working when this line was said."""
-        until = len(self.lines) - len(self.after(line))
-        lines = self.lines[:until]
+        lines = (*self.before(line), line)
         return self._are_work(tuple(each for each in lines if line.at - each.at < STALE))
 
     def _are_work(self, lines: tuple[Line, ...]) -> bool:
@@ -90,6 +89,10 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
         """The last few lines, less any that are stale."""
         since = self.now - STALE
         return tuple(line for line in self.lines[-count:] if line.at > since)
+
+    def before(self, line: Line) -> tuple[Line, ...]:
+        """The lines that came before one."""
+        return self.lines[: -len(self.after(line)) - 1]
 
     def after(self, line: Line) -> tuple[Line, ...]:
         """The lines that came after one."""
@@ -135,7 +138,7 @@ class Scene(Struct, frozen=True, kw_only=True, dict=True):
         at = next((at for at in objections if later[at].author != line.author), None)
         if at is not None and gives_way(line, later[at + 1 :]):
             return True
-        before = self.lines[: -len(later) - 1][-_CONTEXT:]
+        before = self.before(line)[-_CONTEXT:]
         return any(
             (is_withdrawn(each, later) or gives_way(each, later))
             and (line.reading.objects or (each.reading.claim and opponent(each, (line,)) == 0))

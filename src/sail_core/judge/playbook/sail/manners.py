@@ -27,7 +27,7 @@ def may_quote(line: Line, scene: Scene) -> bool:
     claim = line.reading.claim
     if claim is None or line.asks:
         return False
-    before = scene.lines[: -len(scene.after(line)) - 1][-3:]
+    before = scene.before(line)[-3:]
     is_an_aside = sum(map(is_idle, before)) >= 2 and line.reading.clarity < _AMID_BANTER
     if is_an_aside and not _is_in_the_lesson(line, scene):
         return False

@@ -30,13 +30,16 @@ _FLAT = 0.8  # to be clear, if nothing in its wording takes a stand
 
 def is_worth_raising(line: Line, scene: Scene) -> bool:
     """Whether its claim is a likely mistake, or any clear position in a room that coasts."""
-    if not is_a_position(line) or _is_in_the_notes(line, scene) or _is_tutoring(line, scene):
+    if not is_a_position(line):
+        return False
+    note = _nearest_note(line, scene)
+    if _only_repeats(line, note) or _is_tutoring(line, scene):
         return False
     chance = doubt(line)
     return (
         chance >= _ON_ITS_OWN
         or (chance >= _CONTESTED and _is_contested(line, scene))
-        or (chance >= _WITH_A_SIGN and _has_a_sign(line, scene))
+        or (chance >= _WITH_A_SIGN and _has_a_sign(line, note))
         or (chance >= _WHILE_COASTING and is_clear(line) and is_coasting(scene))
     )
 
@@ -69,26 +72,23 @@ def doubt(line: Line) -> float:
 
 def _is_contested(line: Line, scene: Scene) -> bool:
     """Whether someone has disputed it, or it joins a debate that others are having."""
-    later = scene.after(line)
     views = sum(
         similarity(each.reading, line.reading) >= _SAME_MATTER
-        for each in scene.lines[: -len(later) - 1][-_NEARBY:]
+        for each in scene.before(line)[-_NEARBY:]
         if each.reading.claim and each.author != line.author
     )
-    return views >= 2 or opponent(line, later) is not None
+    return views >= 2 or opponent(line, scene.after(line)) is not None
 
 
-def _has_a_sign(line: Line, scene: Scene) -> bool:
+def _has_a_sign(line: Line, note: Reading | None) -> bool:
     """Whether it is a guess or a sweeping statement, or seems to go against the notes."""
-    note = _nearest_note(line, scene)
     return phrases.ventures(line.text) or (note is not None and contradicts(note, line.reading))
 
 
 def _is_tutoring(line: Line, scene: Scene) -> bool:
     """Whether, in a class, its writer is helping a classmate. Those who do are mostly right."""
-    later = scene.after(line)
-    before = scene.lines[: -len(later) - 1][-2:]
-    if not (scene.syllabus.points and before) or opponent(line, later) is not None:
+    before = scene.before(line)[-2:]
+    if not (scene.syllabus.points and before) or opponent(line, scene.after(line)) is not None:
         return False
     was_correcting = any(each.author == line.author and each.reading.objects for each in before)
     return was_correcting or (
@@ -96,8 +96,7 @@ def _is_tutoring(line: Line, scene: Scene) -> bool:
     )
 
 
-def _is_in_the_notes(line: Line, scene: Scene) -> bool:
-    note = _nearest_note(line, scene)
+def _only_repeats(line: Line, note: Reading | None) -> bool:
     return note is not None and repeats(note, line.reading) and not own_terms(note, line.reading)
 
 
